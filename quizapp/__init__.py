@@ -1,0 +1,1 @@
+"""Exercises and self-check quizzes on convolution and CNNs."""

@@ -1,0 +1,1 @@
+"""The exact reference solver. It knows nothing of tasks."""

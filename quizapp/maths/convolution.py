@@ -1,0 +1,115 @@
+"""Exact 1D and 2D convolution."""
+
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import StrictBool, model_validator
+
+from quizapp.maths.model import Model
+from quizapp.maths.numbers import (
+    Array,
+    Exact,
+    Tensor,
+    array,
+    divided,
+    over_common_denominator,
+    shape_of,
+)
+from quizapp.maths.windows import (
+    Axes,
+    Padding,
+    PerAxis,
+    Size,
+    lay_out,
+    output_size,
+    require_affordable,
+    windows,
+)
+from quizapp.text import Refusal, msg
+
+
+class Convolution(Model):
+    op: Literal["conv1d", "conv2d"]
+    input: Tensor
+    kernel: Tensor
+    bias: tuple[Exact, ...] | None = None
+    stride: PerAxis = 1
+    padding: Padding = 0
+    dilation: PerAxis = 1
+    groups: Size = 1
+    flip: StrictBool = False
+    relu: StrictBool = False
+
+    @property
+    def axes(self) -> Axes:
+        lengths, size = shape_of(self.input)[1:], shape_of(self.kernel)[2:]
+        return lay_out(lengths, size, self.stride, self.padding, self.dilation)
+
+    @model_validator(mode="after")
+    def _is_solvable(self) -> Self:
+        dimensions = 1 if self.op == "conv1d" else 2
+        inputs, weights = shape_of(self.input), shape_of(self.kernel)
+        if (len(inputs), len(weights)) != (dimensions + 1, dimensions + 2):
+            raise Refusal(
+                msg(
+                    "{op} needs an input of the form [channel]{axes} and a kernel of the form "
+                    "[filter][channel]{axes}.",
+                    op=self.op,
+                    axes="[x]" if dimensions == 1 else "[y][x]",
+                )
+            )
+        self._check_channels(channels=inputs[0], filters=weights[0], depth=weights[1])
+        require_affordable(self.axes, maps=weights[0], channels_per_map=weights[1])
+        return self
+
+    def _check_channels(self, channels: int, filters: int, depth: int) -> None:
+        if channels % self.groups or filters % self.groups:
+            raise Refusal(
+                msg(
+                    "groups ({groups}) must divide both the input channels ({channels}) and the "
+                    "filters ({filters}).",
+                    groups=self.groups,
+                    channels=channels,
+                    filters=filters,
+                )
+            )
+        if depth * self.groups != channels:
+            raise Refusal(
+                msg(
+                    "The kernel's channels ({depth}) must match the input channels that each "
+                    "filter sees ({expected}).",
+                    depth=depth,
+                    expected=channels // self.groups,
+                )
+            )
+        if self.bias is not None and len(self.bias) != filters:
+            raise Refusal(
+                msg(
+                    "The bias needs one value for each filter ({filters}), but has {given}.",
+                    filters=filters,
+                    given=len(self.bias),
+                )
+            )
+
+
+def convolve(problem: Convolution) -> Array:
+    """The output maps, [filter][…]."""
+    axes, groups = problem.axes, problem.groups
+    maps, input_denominator = over_common_denominator(problem.input)
+    kernel, kernel_denominator = over_common_denominator(problem.kernel)
+    filters, depth = kernel.shape[:2]
+
+    weights = kernel.reshape(filters, depth, -1)
+    if problem.flip:
+        weights = weights[:, :, ::-1]  # Reversing the flat taps mirrors every spatial axis.
+    covered = windows(maps, axes).transpose(0, 2, 1)
+    columns = covered.reshape(groups, -1, covered.shape[2])
+    sums: Array = (weights.reshape(groups, filters // groups, -1) @ columns).reshape(filters, -1)
+
+    if (denominator := input_denominator * kernel_denominator) > 1:
+        sums = divided(sums, denominator)
+    if problem.bias:
+        sums = sums + array(problem.bias)[:, None]
+    if problem.relu:
+        sums = np.maximum(sums, 0)
+    return sums.reshape(filters, *output_size(axes))

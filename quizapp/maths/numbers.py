@@ -1,0 +1,114 @@
+"""Exact numbers and arrays of them, as they arrive in a problem and as NumPy computes on them."""
+
+import math
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import Annotated, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import PlainValidator
+
+from quizapp.text import Count, Refusal, msg
+
+Number: TypeAlias = int | Fraction
+Vector: TypeAlias = tuple[Number, ...]
+Matrix: TypeAlias = tuple[Vector, ...]
+Nested: TypeAlias = tuple[Any, ...]
+"""Equally long tuples, nested to any depth, with numbers innermost."""
+Array: TypeAlias = NDArray[Any]
+"""Holds Python integers and fractions, so that nothing rounds or overflows."""
+
+MAX_CELLS = 1_000_000
+MAX_DIGITS = 40
+_MAX_DEPTH = 4
+_TOO_LARGE = 10**MAX_DIGITS
+_WRITTEN_NUMBER = re.compile(r"[-+]?(\d+/\d*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?)")
+
+
+def simplest(value: Number) -> Number:
+    return value.numerator if value.denominator == 1 else value
+
+
+def to_number(value: object) -> Number:
+    """Reads a JSON number or a string such as "1/3". A float means the decimal that it shows."""
+    if type(value) is int and -_TOO_LARGE < value < _TOO_LARGE:
+        return value
+    if not isinstance(value, Fraction):
+        text = str(value).strip().replace("−", "-")[: 3 * MAX_DIGITS]
+        if not isinstance(value, int | float | Decimal | str) or not _WRITTEN_NUMBER.fullmatch(
+            text
+        ):
+            raise Refusal(msg("“{text}” is not a number such as 2, 0.5 or 1/3.", text=text[:20]))
+        value = Fraction(text)
+    if abs(value.numerator) >= _TOO_LARGE or value.denominator > _TOO_LARGE:
+        raise Refusal(msg("A number may have at most {limit} digits.", limit=MAX_DIGITS))
+    return simplest(value)
+
+
+def to_nested(value: object) -> Nested:
+    """Reads a rectangular, non-empty array of numbers."""
+    rows = value.tolist() if isinstance(value, np.ndarray) else value
+    shape = shape_of(rows)
+    if not 0 < len(shape) <= _MAX_DEPTH or 0 in shape:
+        raise Refusal(msg("Expected a list of numbers, or lists of them, with none empty."))
+    if math.prod(shape) > MAX_CELLS:
+        raise Refusal(msg("An array may hold at most {limit} numbers.", limit=Count(MAX_CELLS)))
+    return _rectangular(rows, shape)
+
+
+def _rectangular(rows: object, shape: tuple[int, ...]) -> Nested:
+    if not isinstance(rows, list | tuple) or len(rows) != shape[0]:
+        raise Refusal(msg("The rows of an array must all have the same length."))
+    if len(shape) == 1:
+        return tuple(map(to_number, rows))
+    return tuple([_rectangular(row, shape[1:]) for row in rows])
+
+
+def shape_of(rows: object) -> tuple[int, ...]:
+    shape = []
+    while isinstance(rows, list | tuple):
+        shape.append(len(rows))
+        rows = rows[0] if rows else None
+    return tuple(shape)
+
+
+def array(rows: object) -> Array:
+    return np.array(rows, dtype=object)
+
+
+def nested(values: Array) -> Nested:
+    return _tuples(values.tolist(), values.ndim)
+
+
+def _tuples(rows: list[Any], depth: int) -> Nested:
+    return tuple(rows) if depth == 1 else tuple([_tuples(row, depth - 1) for row in rows])
+
+
+def over_common_denominator(rows: Nested) -> tuple[Array, int]:
+    """Whole numerators and their one denominator: integers multiply far faster than fractions."""
+    values = array(rows)
+    cells = values.ravel().tolist()
+    common = 1
+    for denominator in {cell.denominator for cell in cells}:
+        common = math.lcm(common, denominator)
+        if common > _TOO_LARGE**2:
+            raise Refusal(msg("The fractions have too many different denominators."))
+    if common > 1:
+        values.flat = [cell.numerator * (common // cell.denominator) for cell in cells]
+    return values, common
+
+
+def ratio(numerator: Number, denominator: Number) -> Number:
+    return simplest(Fraction(numerator, denominator))
+
+
+divided = np.frompyfunc(ratio, 2, 1)
+"""Divides arrays cell by cell, exactly."""
+
+_JsonNumber = float | str
+Exact = Annotated[Number, PlainValidator(to_number, json_schema_input_type=_JsonNumber)]
+"""A model's field for one number."""
+Tensor = Annotated[Nested, PlainValidator(to_nested, json_schema_input_type=list[Any])]
+"""A model's field for a rectangular array of numbers."""

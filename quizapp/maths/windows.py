@@ -1,0 +1,179 @@
+"""Where a sliding window stands: the geometry that convolution, pooling and layers share."""
+
+import math
+from functools import lru_cache
+from typing import Annotated, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from quizapp.maths.numbers import MAX_CELLS, Array
+from quizapp.text import Count, Refusal, msg, plural
+
+MAX_SIZE = 1_000_000
+MAX_OPERATIONS = 20_000_000
+
+Size = Annotated[int, Field(strict=True, ge=1, le=MAX_SIZE)]
+Margin = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE)]
+PerAxis: TypeAlias = Size | tuple[Size, ...]
+Padding: TypeAlias = (
+    Margin | Literal["valid", "full", "same"] | tuple[Margin | tuple[Margin, Margin], ...]
+)
+
+# Entries of a window table that are no cell of the input.
+PADDING = -1
+OVERHANG = -2
+
+
+class Axis(NamedTuple):
+    """A window's way along one axis."""
+
+    length: int
+    size: int
+    stride: int = 1
+    dilation: int = 1
+    before: int = 0
+    after: int = 0
+    ceil_mode: bool = False
+
+    @property
+    def span(self) -> int:
+        return self.dilation * (self.size - 1) + 1
+
+    @property
+    def padded_length(self) -> int:
+        return self.before + self.length + self.after
+
+    @property
+    def outputs(self) -> int:
+        """How often the window fits; 0 or less if it never does."""
+        room = self.padded_length - self.span
+        if not self.ceil_mode:
+            return room // self.stride + 1
+        moves = -(-room // self.stride)
+        # As in PyTorch, the extra window must start inside the input or its leading padding.
+        return moves if moves * self.stride >= self.before + self.length else moves + 1
+
+
+Axes: TypeAlias = tuple[Axis, ...]
+
+
+def per_axis(name: str, setting: int | tuple[int, ...], dimensions: int) -> tuple[int, ...]:
+    if isinstance(setting, int):
+        return (setting,) * dimensions
+    _require_one_per_axis(name, len(setting), dimensions)
+    return setting
+
+
+def _require_one_per_axis(name: str, entries: int, dimensions: int) -> None:
+    if entries != dimensions:
+        raise Refusal(
+            plural(
+                "{name} must be one number, or a list with {n} entry: one for each axis.",
+                "{name} must be one number, or a list with {n} entries: one for each axis.",
+                dimensions,
+                name=name,
+            )
+        )
+
+
+def _padded(axis: Axis, padding: int | str | tuple[int, int]) -> Axis:
+    match padding:
+        case int():
+            before = after = padding
+        case (before, after):
+            pass
+        case "full":
+            before = after = axis.span - 1
+        case "same":
+            total = max((axis.length - 1) // axis.stride * axis.stride + axis.span - axis.length, 0)
+            before, after = total // 2, total - total // 2
+        case _:
+            before = after = 0
+    return axis._replace(before=before, after=after)
+
+
+@lru_cache(maxsize=4096)
+def lay_out(
+    lengths: tuple[int, ...],
+    size: PerAxis,
+    stride: PerAxis = 1,
+    padding: Padding = 0,
+    dilation: PerAxis = 1,
+    ceil_mode: bool = False,
+) -> Axes:
+    """Resolves a layer's settings axis by axis, and refuses a window that never fits."""
+    dimensions = len(lengths)
+    paddings = padding if isinstance(padding, tuple) else (padding,) * dimensions
+    _require_one_per_axis("padding", len(paddings), dimensions)
+    sizes = per_axis("size", size, dimensions)
+    strides = per_axis("stride", stride, dimensions)
+    dilations = per_axis("dilation", dilation, dimensions)
+    axes = tuple(
+        _padded(Axis(lengths[i], sizes[i], strides[i], dilations[i], 0, 0, ceil_mode), paddings[i])
+        for i in range(dimensions)
+    )
+    for axis in axes:
+        if axis.outputs < 1:
+            raise Refusal(
+                msg(
+                    "The window doesn't fit: it spans {span}, but the input with its padding "
+                    "spans only {length}.",
+                    span=axis.span,
+                    length=axis.padded_length,
+                )
+            )
+    return axes
+
+
+def output_size(axes: Axes) -> tuple[int, ...]:
+    return tuple([axis.outputs for axis in axes])
+
+
+def require_affordable(axes: Axes, maps: int, channels_per_map: int) -> None:
+    cells = maps * math.prod(output_size(axes))
+    operations = cells * channels_per_map * math.prod([axis.size for axis in axes])
+    if cells > MAX_CELLS or operations > MAX_OPERATIONS:
+        raise Refusal(
+            msg(
+                "The problem is too large: it needs {cells} output cells and {operations} "
+                "operations. The limits are {max_cells} and {max_operations}.",
+                cells=Count(cells),
+                operations=Count(operations),
+                max_cells=Count(MAX_CELLS),
+                max_operations=Count(MAX_OPERATIONS),
+            )
+        )
+
+
+def window_table(axes: Axes) -> NDArray[np.intp]:
+    """[position][tap]: the flat index of the input cell under each tap, or PADDING or OVERHANG."""
+    small = math.prod([axis.outputs * axis.size for axis in axes]) <= 2_000
+    return _remembered_table(axes) if small else _table(axes)
+
+
+def _table(axes: Axes) -> NDArray[np.intp]:
+    table = np.zeros((1, 1), dtype=np.intp)
+    for axis in axes:
+        starts = np.arange(axis.outputs) * axis.stride - axis.before
+        along = starts[:, None] + np.arange(axis.size) * axis.dilation
+        outside = np.where(along < axis.length + axis.after, PADDING, OVERHANG)
+        along = np.where((along >= 0) & (along < axis.length), along, outside)
+        outer, inner = table[:, None, :, None], along[None, :, None, :]
+        lowest = np.minimum(outer, inner)
+        table = np.where(lowest < 0, lowest, outer * axis.length + inner)
+        table = table.reshape(table.shape[0] * table.shape[1], -1)
+    table.flags.writeable = False
+    return table
+
+
+_remembered_table = lru_cache(maxsize=1024)(_table)
+
+
+def windows(maps: Array, axes: Axes, fill: object = 0) -> Array:
+    """[channel][position][tap]: what the window covers, with `fill` outside the input."""
+    cells = np.empty((len(maps), maps[0].size + 2), dtype=object)
+    cells[:, :OVERHANG] = maps.reshape(len(maps), -1)
+    cells[:, OVERHANG:] = fill
+    return cells.take(window_table(axes), axis=1)

@@ -1,0 +1,52 @@
+"""The languages that quizapp speaks, and how each writes numbers."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Literal
+
+Lang = Literal["en", "de", "pl"]
+
+# 1/16 reads better than 0.0625, and is how a binomial kernel is written.
+_DENOMINATORS_KEPT = (8, 16, 32, 64)
+
+
+def exact_decimal(value: Fraction) -> Decimal | None:
+    """The decimal form of a fraction, or None if it never ends."""
+    places = value.denominator.bit_length()
+    digits, remainder = divmod(value.numerator * 10**places, value.denominator)
+    if remainder:
+        return None
+    while places and digits % 10 == 0:
+        digits, places = digits // 10, places - 1
+    return Decimal(f"{digits}e-{places}")
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    decimal_mark: str
+    group_mark: str
+    list_mark: str
+    groups_from: int = 1_000
+
+    def number(self, value: int | Fraction) -> str:
+        if value.denominator == 1 or value.denominator in _DENOMINATORS_KEPT:
+            text = str(value)
+        elif (decimal := exact_decimal(Fraction(value))) is None:
+            text = str(value)
+        else:
+            text = f"{decimal:f}".replace(".", self.decimal_mark)
+        return text.replace("-", "−")
+
+    def count(self, value: int) -> str:
+        if value < self.groups_from:
+            return self.number(value)
+        return f"{value:,}".replace(",", self.group_mark)
+
+
+LANGUAGES: dict[Lang, Language] = {
+    "en": Language("English", ".", ",", ", "),
+    "de": Language("Deutsch", ",", ".", "; "),
+    "pl": Language("Polski", ",", "\N{NO-BREAK SPACE}", "; ", groups_from=10_000),
+}

@@ -1,0 +1,60 @@
+"""Messages: text with its values, kept apart until someone's language is known."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+
+class Count(int):
+    """A number of things. Only counts are written with grouped digits."""
+
+
+class Shape(tuple[int, ...]):
+    """A feature map's sizes, channels first. It is written in the lecture's axis order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    template: str
+    values: Mapping[str, "Sayable"] | tuple["Sayable", ...]
+    """Named values fill a template that is translated; a tuple fills a formula, which is not."""
+    plural_template: str | None = None
+    n: int = 1
+
+
+Sayable: TypeAlias = Message | str | int | Fraction | Sequence["Sayable"]
+"""What a translator can say. A string stays as it is; a sequence is written `(1, 0.5, 2)`."""
+
+
+def msg(template: str, /, **values: Sayable) -> Message:
+    """A sentence to translate: `msg("The stride is {stride}.", stride=2)`."""
+    return Message(template, values)
+
+
+def plural(one: str, many: str, n: int, /, **values: Sayable) -> Message:
+    """A sentence whose grammar follows `{n}`: `plural("{n} filter", "{n} filters", 5)`."""
+    return Message(one, {"n": n, **values}, many, n)
+
+
+def formula(template: str, /, *values: Sayable) -> Message:
+    """Symbols that are the same in every language: `formula("{} + {} = {}", 1, 2, 3)`."""
+    return Message(template, values)
+
+
+def joined(separator: str, items: Iterable[Sayable]) -> Message:
+    values = tuple(items)
+    return Message(separator.join(["{}"] * len(values)), values)
+
+
+def operand(value: int | Fraction) -> Sayable:
+    """A number as it stands after an operator: a negative one in brackets."""
+    return formula("({})", value) if value < 0 else value
+
+
+class Refusal(ValueError):
+    """Something a user asked for can't be done. The message tells them why."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
