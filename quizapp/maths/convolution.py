@@ -23,6 +23,7 @@ from quizapp.maths.windows import (
     lay_out,
     output_size,
     require_affordable,
+    require_groups_divide,
     windows,
 )
 from quizapp.text import Refusal, msg
@@ -63,16 +64,7 @@ class Convolution(Model):
         return self
 
     def _check_channels(self, channels: int, filters: int, depth: int) -> None:
-        if channels % self.groups or filters % self.groups:
-            raise Refusal(
-                msg(
-                    "groups ({groups}) must divide both the input channels ({channels}) and the "
-                    "filters ({filters}).",
-                    groups=self.groups,
-                    channels=channels,
-                    filters=filters,
-                )
-            )
+        require_groups_divide(self.groups, channels, filters)
         if depth * self.groups != channels:
             raise Refusal(
                 msg(

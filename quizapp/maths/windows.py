@@ -6,20 +6,63 @@ from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from quizapp.maths.numbers import MAX_CELLS, Array
 from quizapp.text import Count, Refusal, msg, plural
 
 MAX_SIZE = 1_000_000
 MAX_OPERATIONS = 20_000_000
+_PADDING_NAMES = ("valid", "full", "same")
 
+
+def to_whole(value: object, lowest: int = 1, highest: int = MAX_SIZE) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or not lowest <= value <= highest:
+        raise Refusal(
+            msg(
+                "Expected a whole number from {lowest} to {highest}.",
+                lowest=lowest,
+                highest=Count(highest),
+            )
+        )
+    return int(value)
+
+
+def to_sizes(value: object, lowest: int = 1) -> int | tuple[int, ...]:
+    """Reads one size, or one for each axis."""
+    if isinstance(value, list | tuple):
+        return tuple([to_whole(size, lowest) for size in value])
+    return to_whole(value, lowest)
+
+
+def to_padding(value: object) -> object:
+    """Reads a name, one margin, or for each axis a margin or a pair of them."""
+    if isinstance(value, str):
+        if value in _PADDING_NAMES:
+            return value
+    elif isinstance(value, list | tuple):
+        margins = tuple([to_sizes(margin, lowest=0) for margin in value])
+        if all(isinstance(margin, int) or len(margin) == 2 for margin in margins):
+            return margins
+    else:
+        return to_whole(value, lowest=0)
+    raise Refusal(
+        msg(
+            "Padding is a number, one of {names}, or a list with a number or a pair "
+            "[before, after] for each axis.",
+            names=", ".join(f'"{name}"' for name in _PADDING_NAMES),
+        )
+    )
+
+
+# Each reader runs first, to word a fault; the types behind it describe the field in schemas.
 Size = Annotated[int, Field(strict=True, ge=1, le=MAX_SIZE)]
 Margin = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE)]
-PerAxis: TypeAlias = Size | tuple[Size, ...]
-Padding: TypeAlias = (
-    Margin | Literal["valid", "full", "same"] | tuple[Margin | tuple[Margin, Margin], ...]
-)
+PerAxis: TypeAlias = Annotated[Size | tuple[Size, ...], BeforeValidator(lambda v: to_sizes(v))]
+Padding: TypeAlias = Annotated[
+    Margin | Literal["valid", "full", "same"] | tuple[Margin | tuple[Margin, Margin], ...],
+    BeforeValidator(to_padding),
+]
 
 # Entries of a window table that are no cell of the input.
 PADDING = -1
@@ -129,6 +172,19 @@ def lay_out(
 
 def output_size(axes: Axes) -> tuple[int, ...]:
     return tuple([axis.outputs for axis in axes])
+
+
+def require_groups_divide(groups: int, channels: int, filters: int) -> None:
+    if channels % groups or filters % groups:
+        raise Refusal(
+            msg(
+                "groups ({groups}) must divide both the input channels ({channels}) and the "
+                "filters ({filters}).",
+                groups=groups,
+                channels=channels,
+                filters=filters,
+            )
+        )
 
 
 def require_affordable(axes: Axes, maps: int, channels_per_map: int) -> None:

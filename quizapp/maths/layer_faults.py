@@ -1,0 +1,107 @@
+"""Why a layer can't run, with its numbers and, where it is obvious, the repair."""
+
+import math
+
+from quizapp.text import Count, Message, Shape, msg
+
+
+def wrong_axes(layer: str, dimensions: int, shape: tuple[int, ...]) -> Message:
+    if dimensions == 1:
+        return msg(
+            "{layer} needs an input with channels and a length, but gets the shape {shape}.",
+            layer=layer,
+            shape=Shape(shape),
+        )
+    return msg(
+        "{layer} needs an input with channels, a height and a width, but gets the shape {shape}.",
+        layer=layer,
+        shape=Shape(shape),
+    )
+
+
+def wrong_channels(setting: str, expected: int, shape: tuple[int, ...]) -> Message:
+    return msg(
+        "The layer has {setting}={expected}, but the number of channels in its input is {actual}. "
+        "Set {setting}={actual}.",
+        setting=setting,
+        expected=expected,
+        actual=shape[0],
+    )
+
+
+def wrong_features(expected: int, shape: tuple[int, ...]) -> Message:
+    values = math.prod(shape)
+    if len(shape) == 1:
+        return msg(
+            "Linear has in_features={expected}, but its input is a vector of length {actual}. "
+            "Set in_features={actual}.",
+            expected=expected,
+            actual=values,
+        )
+    if values == expected:
+        return msg(
+            "Linear has in_features={expected}, but it sees only the last axis of its input "
+            "{shape}, of length {last}. Put Flatten() before it.",
+            expected=expected,
+            shape=Shape(shape),
+            last=shape[-1],
+        )
+    return msg(
+        "Linear has in_features={expected}, but it sees only the last axis of its input {shape}, "
+        "of length {last}. Put Flatten() before it, and set in_features={actual}.",
+        expected=expected,
+        shape=Shape(shape),
+        last=shape[-1],
+        actual=values,
+    )
+
+
+def pool_padding_too_large(padding: int, size: int) -> Message:
+    return msg(
+        "Pooling may pad by at most half its window. With a window of {size} that is {most}, "
+        "not {padding}.",
+        size=size,
+        most=size // 2,
+        padding=padding,
+    )
+
+
+def nothing_to_copy(mode: str, most: int) -> Message:
+    return msg(
+        "padding_mode={mode} copies cells of the input, so here it can pad by at most {most}.",
+        mode=f'"{mode}"',
+        most=most,
+    )
+
+
+def output_padding_too_large(extra: int, stride: int, dilation: int) -> Message:
+    return msg(
+        "output_padding ({extra}) must be smaller than the stride ({stride}) or the dilation "
+        "({dilation}).",
+        extra=extra,
+        stride=stride,
+        dilation=dilation,
+    )
+
+
+def cropped_to_nothing(padding: int, length: int) -> Message:
+    return msg(
+        "A transposed convolution cuts its padding ({padding}) off both ends, which leaves "
+        "nothing of a length of {length}. Pad less.",
+        padding=padding,
+        length=Count(length),
+    )
+
+
+def no_such_axes(start: int, end: int, rank: int) -> Message:
+    return msg(
+        "Flatten can't join the axes from {start} to {end}: with the batch axis, its input has "
+        "the axes 0 to {last}.",
+        start=start,
+        end=end,
+        last=rank - 1,
+    )
+
+
+def batch_flattened() -> Message:
+    return msg("Flattening from axis 0 would join the samples of a batch. Set start_dim=1.")
