@@ -1,0 +1,177 @@
+"""Reads everything that a student sent for a question, part by part."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from quizapp.maths.numbers import Number
+from quizapp.tasks.parts import (
+    Answers,
+    ChoicePart,
+    CountPart,
+    GridPart,
+    NumberPart,
+    Part,
+    ShapePart,
+    VectorPart,
+    option_id,
+)
+from quizapp.tasks.reading.arrays import (
+    Rows,
+    grid_cells,
+    only_row,
+    rectangular,
+    trimmed,
+    vector_cells,
+    without_blank_end,
+)
+from quizapp.tasks.reading.boxes import as_rows, pasted_text, read_boxes
+from quizapp.tasks.reading.counts import read_count
+from quizapp.tasks.reading.numbers import read_number
+from quizapp.tasks.reading.rows import Cells
+from quizapp.tasks.reading.shapes import read_shape
+from quizapp.tasks.reading.symbols import MAX_CELL_TEXT, excerpt, is_blank, plain
+from quizapp.text import AxisOrder, Message, Refusal, formula, joined, msg
+from quizapp.text.translator import channels_first
+
+_UNKNOWN_PARTS_NAMED = 10
+_SPACE_BETWEEN_ROWS = re.compile(r"(?<=\S) (?=\S)")
+
+
+class Unreadable(Refusal):
+    """An answer that can't be marked, and so is no attempt."""
+
+    def __init__(self, problems: dict[str, Message]) -> None:
+        causes = [formula("{}: {}", part_id, cause) for part_id, cause in problems.items()]
+        super().__init__(joined(" ", causes))
+        self.problems = problems
+
+
+def read_answers(
+    parts: Sequence[Part], typed: Mapping[str, object], key: Answers, axes: AxisOrder = "chw"
+) -> dict[str, Any]:
+    """The value of each part that was answered. Of the key, only the sizes are looked at."""
+    answers: dict[str, Any] = {}
+    problems: dict[str, Message] = {}
+    for part in parts:
+        try:
+            value = _read_part(part, typed.get(part.id), key.get(part.id), axes)
+        except Refusal as refusal:
+            problems[part.id] = refusal.message
+        else:
+            if value is not None:
+                answers[part.id] = value
+    ids = [part.id for part in parts]
+    for unknown in islice((name for name in typed if name not in ids), _UNKNOWN_PARTS_NAMED):
+        problems[excerpt(unknown)] = msg(
+            "The task has no such part. Its parts are: {ids}.", ids=joined(", ", ids)
+        )
+    if problems or not answers:
+        raise Unreadable(problems or dict.fromkeys(ids, msg("Enter an answer first.")))
+    return answers
+
+
+def _read_part(part: Part, typed: object, key: Any, axes: AxisOrder) -> object:
+    if is_blank(typed):
+        return None
+    match part:
+        case NumberPart():
+            return _single(typed, read_number)
+        case CountPart():
+            return _single(typed, read_count)
+        case VectorPart():
+            return _unless_blank(_vector(part, typed, len(key) if key else part.length))
+        case GridPart():
+            height, width = (len(key), len(key[0])) if key else (part.rows, part.columns)
+            rows = _grid(part, typed, height, width)
+            return rows if any(map(_unless_blank, rows)) else None
+        case ShapePart():
+            return _unless_blank(_shape(part, typed, axes if part.follows_lecture else "chw"))
+        case ChoicePart():
+            return _choice(part, typed)
+
+
+def _single(typed: object, read: Callable[[object], Number]) -> Number | None:
+    if isinstance(typed, str):
+        return read(typed)
+    cells = [cell for row in read_boxes(as_rows(typed), read) for cell in row]
+    if len(cells) > 1 and _unless_blank(tuple(cells)):
+        raise Refusal(msg("A single number is expected here."))
+    return cells[0] if cells else None
+
+
+def _vector(part: VectorPart, typed: object, length: int) -> Cells:
+    if isinstance(typed, str):
+        return vector_cells(typed, length)
+    boxes = as_rows(typed)
+    if (text := pasted_text(boxes)) and _is_whole(text, length):
+        return vector_cells(text, length)
+    cells = only_row(read_boxes(boxes))
+    return without_blank_end(cells) if part.open_size else cells
+
+
+def _grid(part: GridPart, typed: object, height: int, width: int) -> Rows:
+    if isinstance(typed, str):
+        return grid_cells(typed, height, width)
+    boxes = as_rows(typed)
+    if (text := pasted_text(boxes)) and _is_whole(text, height * width):
+        return _pasted_grid(part, text, height, width)
+    rows = rectangular(read_boxes(boxes))
+    return trimmed(rows, leading=True) if part.open_size else rows
+
+
+def _pasted_grid(part: GridPart, text: str, height: int, width: int) -> Rows:
+    """A browser turns the line breaks of what is pasted into a box into spaces."""
+    if "\t" in text and "\n" not in text:
+        text = _SPACE_BETWEEN_ROWS.sub("\n", text)
+    rows = grid_cells(text, height, width)
+    if len(rows) != 1 or height == 1:
+        return rows
+    if part.open_size or len(rows[0]) != height * width:
+        raise Refusal(msg("Where do the rows end? Put “;” between them, as in 1 2; 3 4."))
+    return tuple([rows[0][start : start + width] for start in range(0, height * width, width)])
+
+
+def _is_whole(text: str, size: int) -> bool:
+    """Whether the first box holds more than its own number. In a box, `3,4` is one number."""
+    try:
+        read_number(text)
+    except Refusal:
+        return True
+    return size > 1 and size in (len(text.split()), text.count(",") > 1 and text.count(",") + 1)
+
+
+def _shape(part: ShapePart, typed: object, axes: AxisOrder) -> Cells:
+    if isinstance(typed, str):
+        return channels_first(read_shape(typed, len(part.axes)), axes)
+    boxes = as_rows(typed)
+    if (text := pasted_text(boxes)) and len(part.axes) > 1:
+        sizes = _pasted_shape(text, len(part.axes))
+        if sizes:
+            return channels_first(sizes, axes)
+    cells = only_row(read_boxes(boxes, read_count))
+    is_written = all(box is None or isinstance(box, str) for row in boxes for box in row)
+    return channels_first(cells, axes) if is_written else cells
+
+
+def _pasted_shape(text: str, axes: int) -> Cells:
+    """The sizes in the first box, or none if it holds just its own, such as `4·4`."""
+    sizes = read_shape(text, axes)
+    try:
+        read_count(text)
+    except Refusal:
+        return sizes
+    return sizes if len(sizes) == axes else ()
+
+
+def _choice(part: ChoicePart, typed: object) -> str:
+    ids = [option_id(position) for position in range(len(part.options))]
+    chosen = plain(typed, MAX_CELL_TEXT).strip().strip("().") if isinstance(typed, str) else None
+    if chosen not in ids:
+        raise Refusal(msg("Choose one of these options: {ids}.", ids=joined(", ", ids)))
+    return chosen
+
+
+def _unless_blank(cells: Cells) -> Cells | None:
+    return cells if cells.count(None) < len(cells) else None

@@ -1,0 +1,49 @@
+"""A shape in one text: `16×28×28`, `(16, 4·4)`, `16@28x28` or `torch.Size([16, 28, 28])`."""
+
+import re
+from contextlib import suppress
+from itertools import accumulate
+
+from quizapp.tasks.reading.counts import read_count
+from quizapp.tasks.reading.symbols import MAX_CELL_TEXT, excerpt, plain
+from quizapp.text import Refusal, msg
+
+# From sure separators to those that may also multiply or group digits; each adds to the last.
+_SEPARATORS = [
+    re.compile(pattern)
+    for pattern in accumulate([r"[;\t\n]|,(?!\d{3}(?!\d))", "|[x×@]", "|,", r"|\*", "| "])
+]
+_ENCLOSED = re.compile(r"[(\[{](.*)[)\]}]", re.DOTALL)
+_TIMES = re.compile("[x×]")
+_LEADING_ZERO = re.compile(r"0\d")
+
+
+def read_shape(text: str, expected_axes: int | None = None) -> tuple[int, ...]:
+    """The sizes in their written order. The expected number of axes settles `1,216` and `4*4`."""
+    body = plain(text, MAX_CELL_TEXT).strip()
+    choices = _readings(_unwrapped(body)) or _readings(body)
+    if not choices:
+        raise Refusal(msg("“{text}” is not a shape such as 16 × 28 × 28.", text=excerpt(text)))
+    fitting = [sizes for sizes in choices if len(sizes) == expected_axes]
+    return (fitting or [sizes for sizes in choices if len(sizes) > 1] or choices)[0]
+
+
+def _unwrapped(text: str) -> str:
+    while enclosed := _ENCLOSED.fullmatch(text):
+        text = enclosed[1].strip()
+    return text
+
+
+def _readings(text: str) -> list[tuple[int, ...]]:
+    choices = []
+    for pieces in dict.fromkeys(_pieces(text, separator) for separator in _SEPARATORS):
+        # In a shape, 16×4×4 is three axes, unless it is itself the size of one among others.
+        is_product = len(pieces) == 1 and _TIMES.search(pieces[0])
+        if pieces and not is_product and not any(map(_LEADING_ZERO.match, pieces)):
+            with suppress(Refusal):
+                choices.append(tuple(map(read_count, pieces)))
+    return choices
+
+
+def _pieces(text: str, separator: re.Pattern[str]) -> tuple[str, ...]:
+    return tuple([piece.strip() for piece in separator.split(text) if piece.strip()])
