@@ -1,0 +1,1 @@
+"""What several families need. A family imports from here, never from another family."""

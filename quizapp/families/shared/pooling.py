@@ -1,0 +1,90 @@
+"""States a pooling problem's conventions and works it through."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from quizapp.families.shared import sliding
+from quizapp.maths.numbers import Nested, array, nested
+from quizapp.maths.pooling import Pooling, cells_counted, pool
+from quizapp.maths.windows import windows
+from quizapp.tasks.blocks import Formula, Grid, Step, Sweep, Text
+from quizapp.text import Message, formula, joined, msg, operand
+
+
+def pooled_map(problem: Pooling) -> Nested:
+    return nested(pool(problem)[0])
+
+
+def describe_pooling(problem: Pooling) -> Message:
+    """The settings, and every convention that the answer depends on."""
+    axes = problem.axes
+    size = sliding.extent([axis.size for axis in axes])
+    stride = sliding.setting([axis.stride for axis in axes])
+    sentences = [
+        msg(
+            "Apply max pooling with window size {size} and stride {stride}.",
+            size=size,
+            stride=stride,
+        )
+        if problem.mode == "max"
+        else msg(
+            "Apply average pooling with window size {size} and stride {stride}.",
+            size=size,
+            stride=stride,
+        )
+    ]
+    if any(axis.dilation > 1 for axis in axes):
+        dilation = sliding.setting([axis.dilation for axis in axes])
+        sentences.append(msg("The dilation is {dilation}.", dilation=dilation))
+    sentences.append(_describe_padding(problem))
+    sentences.append(
+        msg("A last window that sticks out is kept, with the cells that it covers.")
+        if problem.ceil_mode
+        else msg("A window that doesn't fit completely is dropped.")
+    )
+    return joined(" ", sentences)
+
+
+def _describe_padding(problem: Pooling) -> Message:
+    if not any(axis.before or axis.after for axis in problem.axes):
+        return msg("There is no padding.")
+    amount = sliding.padding_amount(problem.axes)
+    if problem.mode == "max":
+        return msg("The padding is {amount} and counts as −∞.", amount=amount)
+    if problem.count_include_pad:
+        return msg("The padding is {amount}; its zeros count in the average.", amount=amount)
+    return msg("The padding is {amount}; it doesn't count in the average.", amount=amount)
+
+
+def _workings(problem: Pooling) -> list[Message]:
+    covered = windows(array(problem.input), problem.axes, fill=None)[0].tolist()
+    inside = [[value for value in window if value is not None] for window in covered]
+    results = pool(problem)[0].ravel().tolist()
+    if problem.mode == "max":
+        return [
+            formula("max{} = {}", values, result)
+            for values, result in zip(inside, results, strict=True)
+        ]
+    return [
+        formula("({}) / {} = {}", joined(" + ", [values[0], *map(operand, values[1:])]), n, result)
+        for values, n, result in zip(inside, cells_counted(problem), results, strict=True)
+    ]
+
+
+def explain_pooling(problem: Pooling) -> Iterator[Step]:
+    axes = problem.axes
+    fill = "−∞" if problem.mode == "max" else 0 if problem.count_include_pad else "·"
+    padded = sliding.padded_grid(msg("Input"), problem.input[0], axes, fill)
+    stops = sliding.stops(axes, _workings(problem))
+    rule = (
+        msg("Take the largest value in the window.")
+        if problem.mode == "max"
+        else msg("Add the values in the window and divide by the number of cells that count.")
+    )
+    yield sliding.size_step(axes)
+    yield Step(
+        msg("Work out the first value"),
+        [Text(rule), replace(padded, marked=stops[0].covers), Formula(stops[0].working)],
+    )
+    output = Grid(msg("Output"), sliding.as_rows(pooled_map(problem)))
+    yield Step(msg("Move the window over the input"), [Sweep([padded], [], output, stops)])

@@ -1,0 +1,135 @@
+"""Shows and asks for maps that a window slides over. A signal is a map with one row."""
+
+from collections.abc import Sequence
+
+from quizapp.maths.numbers import Nested, Number, shape_of
+from quizapp.maths.windows import Axes, Axis
+from quizapp.tasks.blocks import Formula, Grid, Position, Step, Stop, Text
+from quizapp.tasks.parts import GridPart, VectorPart
+from quizapp.text import Message, Refusal, formula, msg
+
+MAX_SIGNAL = 24
+MAX_SIDE = 12
+
+
+def require_page_size(axes: Axes) -> None:
+    limit = MAX_SIGNAL if len(axes) == 1 else MAX_SIDE
+    if any(axis.padded_length > limit for axis in axes):
+        raise Refusal(
+            msg(
+                "This doesn't fit on a page: with its padding, the input may have at most "
+                "{limit} cells along each axis.",
+                limit=limit,
+            )
+        )
+
+
+def as_rows(values: Nested) -> Nested:
+    return values if len(shape_of(values)) == 2 else (values,)
+
+
+def _as_plane(axes: Axes) -> Axes:
+    return axes if len(axes) == 2 else (Axis(length=1, size=1), *axes)
+
+
+def padded_grid(label: Message, values: Nested, axes: Axes, fill: Number | str = 0) -> Grid:
+    down, across = _as_plane(axes)
+    inside = {
+        (down.before + y, across.before + x): value
+        for y, row in enumerate(as_rows(values))
+        for x, value in enumerate(row)
+    }
+    places = [[(y, x) for x in range(across.padded_length)] for y in range(down.padded_length)]
+    return Grid(
+        label,
+        [[inside.get(place, fill) for place in row] for row in places],
+        padding={place for row in places for place in row if place not in inside},
+    )
+
+
+def _covered(axis: Axis, output: int) -> range:
+    start = output * axis.stride
+    return range(start, min(start + axis.span, axis.padded_length), axis.dilation)
+
+
+def stops(axes: Axes, workings: Sequence[Message]) -> list[Stop]:
+    """The window's positions on the padded grid, in reading order, each with its calculation."""
+    down, across = _as_plane(axes)
+    cells: list[Position] = [(y, x) for y in range(down.outputs) for x in range(across.outputs)]
+    return [
+        Stop((y, x), [(i, j) for i in _covered(down, y) for j in _covered(across, x)], working)
+        for (y, x), working in zip(cells, workings, strict=True)
+    ]
+
+
+def map_part(
+    label: Message, axes: Axes, open_size: bool, part_id: str = "result"
+) -> VectorPart | GridPart:
+    """Boxes for an output map. An open size leaves room for every usual miscount."""
+    room = [
+        max(axis.length, axis.padded_length - axis.size + 1) if open_size else axis.outputs
+        for axis in axes
+    ]
+    if len(room) == 1:
+        return VectorPart(part_id, label, room[0], open_size)
+    return GridPart(part_id, label, room[0], room[1], open_size)
+
+
+def extent(sizes: Sequence[int]) -> Message:
+    """A window's size: 3, or 3 × 3."""
+    return formula(" × ".join(["{}"] * len(sizes)), *sizes)
+
+
+def setting(values: Sequence[int]) -> Message:
+    """A stride or dilation: one number, unless the axes differ."""
+    if len(set(values)) == 1:
+        return formula("{}", values[0])
+    return msg("{down} downwards and {across} across", down=values[0], across=values[1])
+
+
+def padding_amount(axes: Axes) -> Message:
+    margins = [margin for axis in axes for margin in (axis.before, axis.after)]
+    if len(set(margins)) == 1:
+        return msg("{cells} on each side", cells=margins[0])
+    if len(axes) == 1:
+        return msg("{left} on the left and {right} on the right", left=margins[0], right=margins[1])
+    top, bottom, left, right = margins
+    return msg(
+        "{top} above, {bottom} below, {left} on the left and {right} on the right",
+        top=top,
+        bottom=bottom,
+        left=left,
+        right=right,
+    )
+
+
+def size_formula(axis: Axis) -> Message:
+    """⌊(28 + 2·1 − 5) / 2⌋ + 1 = 13, without the terms that change nothing."""
+    if axis.before != axis.after:
+        length = formula("{} + {} + {}", axis.length, axis.before, axis.after)
+    elif axis.before:
+        length = formula("{} + 2·{}", axis.length, axis.before)
+    else:
+        length = formula("{}", axis.length)
+    if axis.stride == 1:
+        return formula("{} − {} + 1 = {}", length, axis.span, axis.outputs)
+    moves = formula(
+        "⌈({} − {}) / {}⌉" if axis.ceil_mode else "⌊({} − {}) / {}⌋", length, axis.span, axis.stride
+    )
+    if axis.ceil_mode and axis.outputs * axis.stride <= (
+        axis.padded_length - axis.span + axis.stride - 1
+    ):
+        return formula("{} = {}", moves, axis.outputs)  # The last window would hold only padding.
+    return formula("{} + 1 = {}", moves, axis.outputs)
+
+
+def size_step(axes: Axes) -> Step:
+    """Works out how many positions the window has."""
+    sizes = [size_formula(axis) for axis in axes]
+    if len(axes) == 2:
+        sizes = [msg("Rows: {sum}", sum=sizes[0]), msg("Columns: {sum}", sum=sizes[1])]
+    rule = msg(
+        "The window starts at the edge and moves by the stride for as long as it fits. "
+        "Each position gives one output value."
+    )
+    return Step(msg("Count the window's positions"), [Text(rule), *map(Formula, sizes)])

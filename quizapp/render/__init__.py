@@ -1,0 +1,1 @@
+"""Turns questions, keys and solutions into translated views, and those into HTML."""

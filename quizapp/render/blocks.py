@@ -1,0 +1,104 @@
+"""Translates blocks into their views."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import assert_never
+
+from quizapp.maths.numbers import Number
+from quizapp.render import figures, views
+from quizapp.tasks import blocks
+from quizapp.text import Shape, Translator, msg
+
+_SHADES = 4
+
+
+def view_steps(steps: Iterable[blocks.Step], say: Translator) -> list[views.StepView]:
+    return [views.StepView(say(step.title), view_blocks(step.blocks, say)) for step in steps]
+
+
+def view_blocks(items: Iterable[blocks.Block | str], say: Translator) -> list[views.BlockView]:
+    return [view_block(item, say) for item in items]
+
+
+def view_block(block: blocks.Block | str, say: Translator) -> views.BlockView:  # noqa: C901
+    match block:
+        case str():
+            return views.SymbolView(block)
+        case blocks.Text():
+            return views.TextView(say(block.text))
+        case blocks.Formula():
+            return views.TextView(say(block.text), "formula")
+        case blocks.Grid():
+            return _grid(block, say)
+        case blocks.Row():
+            return views.RowView(view_blocks(block.items, say))
+        case blocks.Slot():
+            return views.SlotView(block.part)
+        case blocks.Table():
+            rows = [list(map(say, row)) for row in block.rows]
+            return views.TableView(list(map(say, block.header)), rows)
+        case blocks.Code():
+            return views.CodeView(block.source.splitlines(), block.numbered)
+        case blocks.Picture():
+            svg = figures.picture_svg(block)
+            return views.FigureView(say(block.label), say(block.description), svg)
+        case blocks.Plot():
+            svg = figures.plot_svg(block, say)
+            return views.FigureView(say(block.label), say(block.description), svg)
+        case blocks.Chain():
+            return views.ChainView([_stage(stage, say) for stage in block.stages])
+        case blocks.Sweep():
+            return _sweep(block, say)
+        case _:
+            assert_never(block)
+
+
+def _grid(grid: blocks.Grid, say: Translator) -> views.GridView:
+    largest = max(
+        [abs(value) for row in grid.rows for value in row if not isinstance(value, str)], default=0
+    )
+    rows = [
+        [
+            _cell(value, largest, (y, x) in grid.marked, (y, x) in grid.padding, say)
+            for x, value in enumerate(row)
+        ]
+        for y, row in enumerate(grid.rows)
+    ]
+    first = grid.first_index
+    indices = None if first is None else [say(first + x) for x in range(len(rows[0]))]
+    return views.GridView(say(grid.label), rows, indices)
+
+
+@lru_cache(maxsize=8192)
+def _cell(
+    value: Number | str, largest: Number, marked: bool, padding: bool, say: Translator
+) -> views.CellView:
+    if isinstance(value, str) or not value:
+        return views.CellView(say(value), 0, marked, padding)
+    strength = max(1, round(_SHADES * abs(value) / largest))
+    return views.CellView(say(value), strength if value > 0 else -strength, marked, padding)
+
+
+def _stage(stage: blocks.Stage, say: Translator) -> views.StageView:
+    shape = "?" if stage.shape is None else say(Shape(stage.shape))
+    sketch = figures.shape_svg(stage.shape)
+    return views.StageView(say(stage.layer), shape, say(stage.note), stage.fails, sketch)
+
+
+def _sweep(sweep: blocks.Sweep, say: Translator) -> views.SweepView:
+    def label(row: int, column: int) -> str:
+        if len(sweep.output.rows) > 1:
+            return say(msg("Row {row}, column {column}", row=row + 1, column=column + 1))
+        first = 1 if sweep.output.first_index is None else sweep.output.first_index
+        return say(msg("Position {position}", position=first + column))
+
+    return views.SweepView(
+        [_grid(grid, say) for grid in sweep.inputs],
+        [_grid(grid, say) for grid in sweep.kernels],
+        _grid(sweep.output, say),
+        [
+            views.StopView(stop.cell, list(stop.covers), label(*stop.cell), say(stop.working))
+            for stop in sweep.stops
+        ],
+        sweep.part,
+    )

@@ -1,0 +1,90 @@
+"""Translates a question, and writes answers to it as a student would."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar, assert_never
+
+from quizapp.render import views
+from quizapp.render.blocks import view_block, view_blocks
+from quizapp.tasks import parts
+from quizapp.tasks.blocks import Block, Row, Slot
+from quizapp.tasks.family import Question
+from quizapp.text import Count, Translator
+from quizapp.text.translator import as_written
+
+T = TypeVar("T")
+
+
+def view_question(question: Question, say: Translator) -> views.QuestionView:
+    placed = set(_slots(question.blocks))
+    remaining = [Slot(part.id) for part in question.parts if part.id not in placed]
+    return views.QuestionView(
+        view_blocks([*question.blocks, *remaining], say),
+        [_view_part(part, say) for part in question.parts],
+    )
+
+
+def _slots(blocks: Iterable[Block | str]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Slot):
+            yield block.part
+        elif isinstance(block, Row):
+            yield from _slots(block.items)
+
+
+def _view_part(part: parts.Part, say: Translator) -> views.PartView:
+    view = views.PartView(part.id, "number", say(part.label), part.weight)
+    match part:
+        case parts.NumberPart():
+            pass
+        case parts.CountPart():
+            view.kind = "count"
+        case parts.VectorPart():
+            view.kind, view.columns, view.open_size = "vector", part.length, part.open_size
+        case parts.GridPart():
+            view.kind, view.open_size = "grid", part.open_size
+            view.rows, view.columns = part.rows, part.columns
+        case parts.ShapePart():
+            view.kind, view.columns = "shape", len(part.axes)
+            view.axes = list(map(say, in_box_order(part, part.axes, say)))
+        case parts.ChoicePart():
+            view.kind = "choice"
+            view.options = [
+                views.OptionView(
+                    parts.option_id(position),
+                    say(option.text),
+                    view_block(option.figure, say) if option.figure else None,
+                )
+                for position, option in enumerate(part.options)
+            ]
+        case _:
+            assert_never(part)
+    return view
+
+
+def in_box_order(part: parts.Part, cells: Sequence[T], say: Translator) -> Sequence[T]:
+    """Something for each of a part's cells, in the order of its boxes."""
+    if isinstance(part, parts.ShapePart) and part.follows_lecture:
+        return as_written(cells, say.axes)
+    return cells
+
+
+def written_rows(part: parts.Part, value: Any, say: Translator) -> list[list[str]]:
+    """A key or an answer as the text of each box."""
+    if isinstance(part, parts.CountPart):
+        return [[say(Count(value))]]
+    if not isinstance(value, tuple):
+        return [[say(value)]]
+    rows = value if isinstance(part, parts.GridPart) else [in_box_order(part, value, say)]
+    return [["" if cell is None else say(cell) for cell in row] for row in rows]
+
+
+def written_line(part: parts.Part, value: Any, say: Translator) -> str:
+    """A key or an answer on one line. The answer reader takes it back."""
+    rows = written_rows(part, value, say)
+    match part:
+        case parts.GridPart():
+            return say(rows)
+        case parts.VectorPart():
+            return say(rows[0])
+        case _:
+            return " × ".join(rows[0])

@@ -1,0 +1,39 @@
+"""Compares one answer with one expected value, cell by cell."""
+
+from fractions import Fraction
+from typing import Any
+
+from quizapp.maths.numbers import shape_of
+from quizapp.text.languages import exact_decimal
+
+_PLACES = 2
+
+
+def cells_of(value: Any) -> list[Any]:
+    """A part's cells in reading order. A number or a choice is one cell."""
+    if not isinstance(value, tuple):
+        return [value]
+    return [cell for row in value for cell in row] if isinstance(value[0], tuple) else list(value)
+
+
+def right_cells(given: Any, expected: Any) -> list[bool] | None:
+    """Whether each cell is right, or None if the answer has the wrong size."""
+    if shape_of(given) != shape_of(expected):
+        return None
+    return list(map(_cell_agrees, cells_of(given), cells_of(expected)))
+
+
+def agrees(given: Any, expected: Any) -> bool:
+    return bool(given == expected) or all(right_cells(given, expected) or [False])
+
+
+def _cell_agrees(given: Any, expected: Any) -> bool:
+    """Exact, except that a value with more than two decimals may be rounded to two or more."""
+    if given == expected:
+        return True
+    if given is None or type(expected) is not Fraction or 10**_PLACES % expected.denominator == 0:
+        return False
+    if (decimal := exact_decimal(Fraction(given))) is None:
+        return False
+    places = max(_PLACES, -int(decimal.as_tuple().exponent))
+    return bool(abs(given - expected) * 2 * 10**places <= 1)

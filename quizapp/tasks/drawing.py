@@ -1,0 +1,72 @@
+"""Draws tasks from seeds: any task, a fresh one, or one that exposes a chosen mistake."""
+
+from collections.abc import Container, Iterator
+from functools import cache
+from itertools import islice
+from typing import Any
+
+from quizapp.tasks.dice import Dice
+from quizapp.tasks.family import LEVELS, Family, Task
+
+_REDRAWS = 60
+
+
+def draw_tasks(
+    family: Family[Any], level: int, seed: str, flip: bool | None = None
+) -> Iterator[Task]:
+    """The endless series of tasks that a seed stands for."""
+    dice = Dice(f"{family.id}:{level}:{seed}")
+    while True:
+        yield Task(family, family.draw(dice, level, flip))
+
+
+def draw_task(
+    family: Family[Any],
+    level: int,
+    seed: str,
+    flip: bool | None = None,
+    *,
+    exposing: str | None = None,
+    avoiding: Container[Task] = (),
+) -> Task:
+    """The seed's first task that is not to be avoided and in which the mistake stands alone.
+
+    Redrawing is bounded: where no draw has all that, the one that comes closest is taken.
+    """
+    ranked = []
+    for task in islice(draw_tasks(family, level, seed, flip), _REDRAWS):
+        shortfall = (
+            exposing is not None and not reveals(task, exposing),
+            task in avoiding,
+            exposing is not None and not _stands_alone(task, exposing),
+        )
+        if not any(shortfall):
+            return task
+        ranked.append((shortfall, task))
+    return min(ranked, key=lambda entry: entry[0])[1]
+
+
+def reveals(task: Task, mistake_id: str) -> bool:
+    return any(wrong.mistake.id == mistake_id for wrong in task.wrong_keys)
+
+
+def _stands_alone(task: Task, mistake_id: str) -> bool:
+    others = [wrong.answers for wrong in task.wrong_keys if wrong.mistake.id != mistake_id]
+    return any(
+        wrong.mistake.id == mistake_id and wrong.answers not in others for wrong in task.wrong_keys
+    )
+
+
+@cache
+def levels_revealing(
+    family: Family[Any], mistake_id: str, flip: bool | None = None
+) -> tuple[int, ...]:
+    """The levels at which a task can be drawn to expose the mistake."""
+    return tuple(
+        level
+        for level in LEVELS
+        if any(
+            reveals(task, mistake_id)
+            for task in islice(draw_tasks(family, level, "survey", flip), _REDRAWS)
+        )
+    )

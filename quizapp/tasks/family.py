@@ -1,0 +1,97 @@
+"""A family is a kind of task. A task is a family plus its givens; all else is derived."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from quizapp.maths.model import Model
+from quizapp.tasks.blocks import Block, Step
+from quizapp.tasks.dice import Dice
+from quizapp.tasks.mistakes import Mistake, WrongKey
+from quizapp.tasks.parts import Answers, Part
+from quizapp.text import Message
+
+LEVELS = (1, 2, 3)
+
+GivensT = TypeVar("GivensT", bound=Model)
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """All that a student may see before answering."""
+
+    blocks: Sequence[Block]
+    parts: Sequence[Part]
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """What a family makes of an answer, where comparing it with the key is not enough."""
+
+    accepted: Answers = field(default_factory=dict)
+    """Values that also earn credit: another valid design, or what follows from an earlier slip."""
+    rejected: Collection[str] = ()
+    """Parts that earn nothing, however much they resemble the key."""
+    diagnosed: Sequence[WrongKey] = ()
+    """Mistakes that only show when working from the student's own values."""
+    remarks: Sequence[Block] = ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Family(Generic[GivensT]):
+    id: str
+    title: Message
+    skill: Message
+    """The line in a student's checklist: "I can …"."""
+    rule: Sequence[Block]
+    """The primer's rule. Its example is a drawn task."""
+    position: int
+    """Its place in the course, after every family that it requires."""
+    requires: Sequence[str] = ()
+    introductory: bool = True
+    """False keeps it to the university track."""
+    recognises: Sequence[Mistake]
+
+    givens: type[GivensT]
+    draw: Callable[[Dice, int, bool | None], GivensT]
+    """Takes the level, and whether the lecture flips kernels (None if it has no rule)."""
+    ask: Callable[[GivensT], Question]
+    solve: Callable[[GivensT], Answers]
+    mistakes: Callable[[GivensT], Iterable[WrongKey]]
+    """Two mistakes made at once are two wrong keys with the same answers."""
+    explain: Callable[[GivensT], Iterable[Step]]
+    judge: Callable[[GivensT, Answers], Judgement] | None = None
+    many_answers: bool = False
+    """The key is one right answer of many, so another system's quiz can't mark the task."""
+
+    def task(self, givens: object) -> "Task":
+        """The task for stored givens or a teacher's own numbers."""
+        return Task(self, self.givens.parse(givens))
+
+
+@dataclass(frozen=True)
+class Task:
+    family: Family[Any]
+    givens: Model
+
+    @cached_property
+    def question(self) -> Question:
+        return self.family.ask(self.givens)
+
+    @cached_property
+    def key(self) -> Answers:
+        return self.family.solve(self.givens)
+
+    @cached_property
+    def steps(self) -> Sequence[Step]:
+        return tuple(self.family.explain(self.givens))
+
+    @cached_property
+    def wrong_keys(self) -> Sequence[WrongKey]:
+        """The mistakes that these givens can reveal. One that ends at the key is invisible."""
+        return tuple(
+            wrong
+            for wrong in self.family.mistakes(self.givens)
+            if any(value != self.key[part] for part, value in wrong.answers.items())
+        )

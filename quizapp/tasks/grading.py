@@ -1,0 +1,122 @@
+"""Marks an answer and names the mistakes in it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
+
+from quizapp.tasks.blocks import Block, Text
+from quizapp.tasks.credit import agrees, cells_of, right_cells
+from quizapp.tasks.family import Judgement, Task
+from quizapp.tasks.mistakes import WrongKey
+from quizapp.tasks.parts import Answers, Part, ShapePart
+from quizapp.tasks.reading import read_answers
+from quizapp.text import AxisOrder, msg
+
+Status = Literal["correct", "partial", "wrong"]
+
+_NO_JUDGEMENT = Judgement()
+
+
+def status_of(score: Fraction | float) -> Status:
+    return "correct" if score == 1 else "partial" if score else "wrong"
+
+
+@dataclass(frozen=True, slots=True)
+class PartGrade:
+    read_as: Any
+    """None if the part was left out."""
+    cells: Sequence[bool] = ()
+    """Whether each cell is right, in reading order; empty if the cells can't be compared."""
+    wrong_size: bool = False
+    followed_through: bool = False
+    """Credit was given for what follows from the student's own earlier value."""
+
+    @property
+    def credit(self) -> Fraction:
+        return Fraction(sum(self.cells), len(self.cells) or 1)
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.credit)
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    score: Fraction
+    parts: Mapping[str, PartGrade]
+    mistakes: Sequence[WrongKey]
+    remarks: Sequence[Block]
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.score)
+
+
+def grade(task: Task, typed: Mapping[str, object], axes: AxisOrder = "chw") -> Grade:
+    """Grades answers as they were typed or sent. Raises `Unreadable`, which is no attempt."""
+    parts = task.question.parts
+    answers = read_answers(parts, typed, task.key, axes)
+    judge = task.family.judge
+    judgement = judge(task.givens, answers) if judge else _NO_JUDGEMENT
+    marks = {part.id: _mark(task, part.id, answers.get(part.id), judgement) for part in parts}
+    earned = sum([marks[part.id].credit * part.weight for part in parts])
+    score = Fraction(earned, sum([part.weight for part in parts]))
+    if score == 1:
+        return Grade(score, marks, (), judgement.remarks)
+
+    found: dict[str, WrongKey] = {}
+    for wrong in (*_matching(task, answers, marks), *judgement.diagnosed):
+        found.setdefault(wrong.mistake.id, wrong)
+    sizes = [_wrong_size(part) for part in parts if marks[part.id].wrong_size]
+    return Grade(score, marks, tuple(found.values()), (*sizes, *judgement.remarks))
+
+
+def _mark(task: Task, part_id: str, given: Any, judgement: Judgement) -> PartGrade:
+    if given is None or part_id in judgement.rejected:
+        return PartGrade(given)
+    cells = right_cells(given, task.key[part_id])
+    if part_id in judgement.accepted:
+        accepted = right_cells(given, judgement.accepted[part_id])
+        if accepted and sum(accepted) > sum(cells or ()):
+            return PartGrade(given, accepted, followed_through=not task.family.many_answers)
+    return PartGrade(given, cells or (), wrong_size=cells is None)
+
+
+def _matching(task: Task, answers: Answers, marks: Mapping[str, PartGrade]) -> list[WrongKey]:
+    """The wrong keys that explain the answer.
+
+    A wrong key is told from the key by the parts in which they differ. Those that match in all
+    such parts that were answered come first; only if there is none does one matching part suffice.
+    """
+    whole, partial = [], []
+    for wrong in task.wrong_keys:
+        matches = {
+            part: agrees(answers[part], value)
+            for part, value in wrong.answers.items()
+            if part in answers and value != task.key[part]
+        }
+        if not any(same and marks[part].status != "correct" for part, same in matches.items()):
+            continue
+        if all(matches.values()):
+            whole.append(wrong)
+        elif any(same and _is_distinctive(answers[part]) for part, same in matches.items()):
+            partial.append(wrong)
+    return whole or partial
+
+
+def _is_distinctive(value: Any) -> bool:
+    """A ticked option or a zero is reached in too many ways to prove a mistake by itself."""
+    return not isinstance(value, str) and any(cells_of(value))
+
+
+def _wrong_size(part: Part) -> Block:
+    if isinstance(part, ShapePart):
+        return Text(msg("{part}: your shape has the wrong number of axes.", part=part.label))
+    return Text(
+        msg(
+            "{part}: your answer has the wrong size, so its values can't be compared. "
+            "Work out first how many values there must be.",
+            part=part.label,
+        )
+    )
