@@ -11,6 +11,7 @@ from quizapp.text import Count, Refusal, msg
 MAX_MAGNITUDE = 10**15
 _MAX_DEPTH = 30
 _MAX_EXPONENT = 64
+_MAX_TUPLE_LENGTH = 200
 _OPERATORS: dict[type[ast.operator], Callable[[Any, Any], object]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -58,12 +59,12 @@ def dotted_name(node: ast.expr) -> str:
 def value_of(node: ast.expr, known: Mapping[str, object], depth: int = 0) -> object:
     """A constant, a `known` name, arithmetic on numbers, or a tuple of such values."""
     if depth > _MAX_DEPTH:
-        raise Refusal(msg("An expression is too long or too deeply nested."))
+        raise too_nested()
     match node:
         case ast.Constant(value):
             return _bounded(value)
         case ast.Tuple(items) | ast.List(items):
-            return tuple([value_of(item, known, depth + 1) for item in items])
+            return _small(tuple([value_of(item, known, depth + 1) for item in items]))
         case ast.UnaryOp(ast.USub(), operand):
             return _calculate(node, operator.sub, 0, value_of(operand, known, depth + 1))
         case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
@@ -91,6 +92,17 @@ def _bounded(value: object) -> object:
     if isinstance(value, int | float) and abs(value) > MAX_MAGNITUDE:
         raise _too_large()
     return value
+
+
+def _small(values: tuple[object, ...]) -> tuple[object, ...]:
+    """Tuples of names that stand for tuples could double in size with each line."""
+    if len(repr(values)) > _MAX_TUPLE_LENGTH:
+        raise too_nested()
+    return values
+
+
+def too_nested() -> Refusal:
+    return Refusal(msg("An expression is too long or too deeply nested."))
 
 
 def _too_large() -> Refusal:
