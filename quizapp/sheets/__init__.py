@@ -1,0 +1,1 @@
+"""Chooses a worksheet's tasks and exports them, with no server and no database."""

@@ -1,0 +1,58 @@
+"""The one way from a worksheet to a file."""
+
+import secrets
+from functools import partial
+from pathlib import Path
+from pkgutil import resolve_name
+from tempfile import TemporaryFile
+from typing import IO
+
+from quizapp.sheets.options import ExportOptions, Format, Progress, Writer
+from quizapp.sheets.worksheet import Worksheet
+
+# By name, so that an export imports only the libraries of its own format.
+_WRITERS: dict[Format, str] = {
+    "pdf": "quizapp.sheets.pdf:write_pdf",
+    "docx": "quizapp.sheets.word:write_docx",
+    "moodle": "quizapp.sheets.banks.moodle:write_moodle",
+    "qti12": "quizapp.sheets.banks.qti12:write_qti12",
+    "qti21": "quizapp.sheets.banks.qti21:write_qti21",
+    "json": "quizapp.sheets.data:write_json",
+}
+
+
+def export(
+    worksheet: Worksheet,
+    options: ExportOptions,
+    path: Path,
+    progress: Progress = lambda _done, _total: None,
+) -> None:
+    """Writes the whole file or nothing: after a failure, `path` is as it was."""
+    write: Writer = resolve_name(_WRITERS[options.format])
+    if options.packing == "apart":
+        write = partial(_write_apart, write)
+    draft = path.with_name(f".quizapp-{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("x+b") as file:
+            write(worksheet, options, file, progress)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _write_apart(
+    write: Writer, worksheet: Worksheet, options: ExportOptions, file: IO[bytes], progress: Progress
+) -> None:
+    from shutil import copyfileobj
+    from zipfile import ZIP_DEFLATED, ZipFile
+
+    def report(finished: int, done: int, total: int) -> None:
+        progress(finished * total + done, len(options.contents) * total)
+
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for index, content in enumerate(options.contents):
+            single = options.but(contents=(content,), packing="merged")
+            with TemporaryFile() as part, archive.open(content + single.suffix, "w") as member:
+                write(worksheet, single, part, partial(report, index))
+                part.seek(0)
+                copyfileobj(part, member)

@@ -1,0 +1,208 @@
+"""What every paper format prints: a variant's sheet, key and solutions, fully translated."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+from quizapp.render.blocks import view_steps
+from quizapp.render.questions import view_question, written_line, written_rows
+from quizapp.render.views import QuestionView, StepView
+from quizapp.sheets.options import Content
+from quizapp.sheets.worksheet import SheetTask, Variant, Worksheet
+from quizapp.tasks.family import Task
+from quizapp.tasks.parts import Answers, ChoicePart, GridPart, Part, VectorPart
+from quizapp.text import Translator, msg, plural
+
+_CONTENT_NAMES = {
+    "sheets": msg("Worksheet"),
+    "key": msg("Answer key"),
+    "solutions": msg("Worked solutions"),
+}
+
+
+@dataclass(slots=True)
+class Heading:
+    """Of one content of one variant."""
+
+    title: str
+    content: str
+    """Such as "Answer key"."""
+    variant: str
+    """Such as "Group A". It belongs on every page."""
+    student: str | None
+    points: str
+    """The total; empty if there are none."""
+
+
+@dataclass(slots=True)
+class TaskHeading:
+    number: str
+    family: str
+    points: str
+
+
+@dataclass(slots=True)
+class AnswerView:
+    label: str
+    rows: list[list[str]]
+    """One cell unless `boxed`."""
+    boxed: bool
+    """A vector or a grid."""
+
+
+@dataclass(slots=True)
+class PrintedTask:
+    heading: TaskHeading
+    question: QuestionView
+
+
+@dataclass(slots=True)
+class ReturnView:
+    url: str
+    invitation: str
+    short_code: str
+
+
+@dataclass(slots=True)
+class SheetView:
+    heading: Heading
+    name_label: str
+    date_label: str
+    instructions: str
+    link: ReturnView | None
+    tasks: list[PrintedTask]
+
+
+@dataclass(slots=True)
+class WrongView:
+    answers: list[AnswerView]
+    """Only the parts that differ from the key."""
+    meaning: str
+
+
+@dataclass(slots=True)
+class KeyEntry:
+    heading: TaskHeading
+    answers: list[AnswerView]
+    note: str
+    wrong: list[WrongView]
+
+
+@dataclass(slots=True)
+class KeyView:
+    heading: Heading
+    right_label: str
+    wrong_label: str
+    tasks: list[KeyEntry]
+
+
+@dataclass(slots=True)
+class Solution:
+    heading: TaskHeading
+    question: QuestionView
+    answers: dict[str, AnswerView]
+    """By part, to fill the question's slots."""
+    note: str
+    steps: list[StepView]
+
+
+@dataclass(slots=True)
+class SolutionsView:
+    heading: Heading
+    tasks: list[Solution]
+
+
+def view_sheet(worksheet: Worksheet, variant: Variant) -> SheetView:
+    say = worksheet.say
+    link = None
+    if variant.link:
+        invitation = msg(
+            "Check your answers: scan the QR code, or type this code at {address}",
+            address=variant.link.address,
+        )
+        link = ReturnView(variant.link.url, say(invitation), variant.link.short_code)
+    tasks = [
+        PrintedTask(heading, view_question(task.question, say))
+        for heading, task in _numbered(variant, say)
+    ]
+    return SheetView(
+        _heading(worksheet, variant, "sheets"),
+        say(msg("Full name")),
+        say(msg("Date")),
+        worksheet.plan.instructions,
+        link,
+        tasks,
+    )
+
+
+def view_key(worksheet: Worksheet, variant: Variant) -> KeyView:
+    say = worksheet.say
+    tasks = [
+        KeyEntry(heading, _answers(task, task.key, say), _note(task, say), _wrong(task, say))
+        for heading, task in _numbered(variant, say)
+    ]
+    labels = say(msg("Right answer")), say(msg("Likely wrong answers and what they mean"))
+    return KeyView(_heading(worksheet, variant, "key"), *labels, tasks)
+
+
+def view_solutions(worksheet: Worksheet, variant: Variant) -> SolutionsView:
+    say = worksheet.say
+    tasks = [
+        Solution(
+            heading,
+            view_question(task.question, say),
+            {part.id: _answer(part, task.key, say) for part in task.question.parts},
+            _note(task, say),
+            view_steps(task.steps, say),
+        )
+        for heading, task in _numbered(variant, say)
+    ]
+    return SolutionsView(_heading(worksheet, variant, "solutions"), tasks)
+
+
+def _heading(worksheet: Worksheet, variant: Variant, content: Content) -> Heading:
+    say = worksheet.say
+    if variant.code.isalpha():
+        name = msg("Group {code}", code=variant.code)
+    else:
+        name = msg("Variant {code}", code=variant.code)
+    points = _points(sum(entry.points for entry in variant.tasks), say)
+    content_name = say(_CONTENT_NAMES[content])
+    return Heading(worksheet.title, content_name, say(name), variant.student, points)
+
+
+def _numbered(variant: Variant, say: Translator) -> list[tuple[TaskHeading, Task]]:
+    def headed(number: int, entry: SheetTask) -> tuple[TaskHeading, Task]:
+        task = entry.task
+        name = say(msg("Task {number}", number=number))
+        return TaskHeading(name, say(task.family.title), _points(entry.points, say)), task
+
+    return [headed(number, entry) for number, entry in enumerate(variant.tasks, 1)]
+
+
+def _points(points: int, say: Translator) -> str:
+    return say(plural("{n} point", "{n} points", points)) if points else ""
+
+
+def _note(task: Task, say: Translator) -> str:
+    return say(msg("This is one right answer of many.")) if task.family.many_answers else ""
+
+
+def _wrong(task: Task, say: Translator) -> list[WrongView]:
+    views = []
+    for answers, together in groupby(task.wrong_keys, lambda wrong: wrong.answers):
+        differing = {part: value for part, value in answers.items() if value != task.key[part]}
+        meaning = " / ".join(dict.fromkeys(say(wrong.mistake.title) for wrong in together))
+        views.append(WrongView(_answers(task, differing, say), meaning))
+    return views
+
+
+def _answers(task: Task, answers: Answers, say: Translator) -> list[AnswerView]:
+    return [_answer(part, answers, say) for part in task.question.parts if part.id in answers]
+
+
+def _answer(part: Part, answers: Answers, say: Translator) -> AnswerView:
+    value = answers[part.id]
+    if isinstance(part, VectorPart | GridPart):
+        return AnswerView(say(part.label), written_rows(part, value, say), boxed=True)
+    text = f"({value})" if isinstance(part, ChoicePart) else written_line(part, value, say)
+    return AnswerView(say(part.label), [[text]], boxed=False)
