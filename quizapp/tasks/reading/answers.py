@@ -139,7 +139,9 @@ def _is_whole(text: str, size: int) -> bool:
         read_number(text)
     except Refusal:
         return True
-    return size > 1 and size in (len(text.split()), text.count(",") > 1 and text.count(",") + 1)
+    # `1 200 300` and `1,200,300` are one number too, but hardly when three are asked for.
+    spaced, listed = len(text.split()), len(text.split(","))
+    return spaced == size > 1 or listed == size > 2
 
 
 def _shape(part: ShapePart, typed: object, axes: AxisOrder) -> Cells:

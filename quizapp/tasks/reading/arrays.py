@@ -28,13 +28,16 @@ def read_grid(text: str, expected_columns: int | None = None) -> Matrix:
 
 
 def vector_cells(text: str, length: int | None) -> Cells:
+    is_code = "[" in text  # If the length doesn't settle it, `[1,2]` means what it does in Python.
     text = square_brackets(plain(text))
     groups = _bracketed(text)
     lines = _lines(groups[0]) if len(groups) == 1 else groups
     if len(groups) == 1 and ("[" in text or any(line.endswith(",") for line in lines)):
         lines = [" ".join(lines)]  # NumPy wraps a long vector.
     if len(lines) == 1 and len(_matlab_rows(lines[0], 1, None)) == 1:
-        return without_blank_end(settle(lines[0], readings(lines[0]), [length]))
+        choices = readings(lines[0])
+        as_code = len(choices[-1]) if is_code else None
+        return without_blank_end(settle(lines[0], choices, [length, as_code]))
     return only_row(_rows(lines if len(lines) != 1 else lines[0].split(";"), 1))
 
 

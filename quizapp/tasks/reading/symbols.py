@@ -28,7 +28,7 @@ _PLAIN = {
 }
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans(_SUPERSCRIPTS, "0123456789")
-_RAISED = re.compile(f"([{_SUPERSCRIPTS}]+)(/?)")
+_RAISED = re.compile(f"([{_SUPERSCRIPTS}]+)([/\u2044](?=[₀-₉]))?")
 _BRACKETS = str.maketrans("(){}", "[][]")
 _LIBRARY_CALL = re.compile(
     r"\b(?:(?:np|numpy|torch)\.)?(?:array|matrix|tensor|size|(?:u?int|float)\d\d?)(?=\()"
@@ -42,9 +42,9 @@ def plain(text: str, limit: int = MAX_TEXT) -> str:
     """Lower-case text with ASCII signs, without what NumPy and PyTorch print around numbers."""
     if len(text) > limit:
         raise Refusal(msg("This may be at most {limit} characters long.", limit=Count(limit)))
-    text = text.replace("\r\n", "\n").translate(_PLAIN).lower()
     if not text.isascii():
         text = _RAISED.sub(_power_or_numerator, text)
+    text = text.replace("\r\n", "\n").translate(_PLAIN).lower()
     if "(" in text:
         text = _LIBRARY_CALL.sub("", _LIBRARY_NOTE.sub("", text))
     return text
@@ -52,8 +52,7 @@ def plain(text: str, limit: int = MAX_TEXT) -> str:
 
 def _power_or_numerator(raised: re.Match[str]) -> str:
     digits, slash = raised[1].translate(_LOWERED), raised[2]
-    is_numerator = slash and not raised.string[: raised.start()][-1:].isdigit()
-    return f"{digits}/" if is_numerator else f"^{digits}{slash}"
+    return f" {digits}/" if slash else f"^{digits}"
 
 
 def square_brackets(text: str) -> str:

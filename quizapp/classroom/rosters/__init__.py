@@ -1,0 +1,25 @@
+"""Reads class lists as teachers save them. Nothing here touches the database.
+
+`read_table` gives rows of text, `guess_layout` says what their columns hold, and `read_roster`
+gives the students. A teacher can correct the layout between the last two steps.
+"""
+
+from quizapp.classroom.rosters.entries import Entry, Remark, Roster, read_roster
+from quizapp.classroom.rosters.layout import FIELD_LABELS, Layout, guess_layout
+from quizapp.classroom.rosters.limits import MAX_BYTES
+from quizapp.classroom.rosters.tables import read_table, split_text
+from quizapp.classroom.rosters.vocabulary import Field
+
+__all__ = [
+    "FIELD_LABELS",
+    "MAX_BYTES",
+    "Entry",
+    "Field",
+    "Layout",
+    "Remark",
+    "Roster",
+    "guess_layout",
+    "read_roster",
+    "read_table",
+    "split_text",
+]

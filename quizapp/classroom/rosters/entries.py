@@ -1,0 +1,207 @@
+"""Picks the students out of a table, and says why each other row is left out."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from quizapp.classroom.rosters import vocabulary
+from quizapp.classroom.rosters.layout import EMAIL, Layout
+from quizapp.classroom.rosters.limits import Table
+from quizapp.classroom.rosters.vocabulary import Field, folded
+from quizapp.text import Message, Refusal, msg
+
+MAX_NAME = 100
+MAX_STUDENT_ID = 40
+
+_NAME_FIELDS = {"given_name", "family_name", "full_name", "family_then_given"}
+# The ways in which spreadsheets and scripts dress up a number: ="007", '007 and 7.0.
+_DRESSED_ID = re.compile(r"""="(.*)"|'(.*)|(\d+)[.,]00?""")
+_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_LIST_MARK = re.compile(r"^(?:\d{1,4}[.)]|[-–•*]) ")
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    row: int
+    """Counted from 1, as in a spreadsheet."""
+    given_name: str
+    family_name: str
+    email: str | None
+    student_id: str | None
+
+    @property
+    def name(self) -> str:
+        return f"{self.given_name} {self.family_name}".strip()
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    row: int
+    message: Message
+
+
+@dataclass(frozen=True, slots=True)
+class Roster:
+    entries: list[Entry] = field(default_factory=list)
+    skipped: list[Remark] = field(default_factory=list)
+    warnings: list[Remark] = field(default_factory=list)
+    """About rows that are among the entries, but without their email address."""
+
+
+def read_roster(rows: Table, layout: Layout) -> Roster:
+    """Every filled row below the header becomes an entry or is skipped with its reason."""
+    if not any(map(any, rows)):
+        raise Refusal(msg("The list is empty."))
+    if not _NAME_FIELDS & set(layout.columns.values()):
+        raise Refusal(
+            msg("No column of names was found. Head the columns “First name” and “Last name”.")
+        )
+    start = 0 if layout.header_row is None else layout.header_row + 1
+    header = rows[start - 1] if 0 < start <= len(rows) else None
+    collector = _Collector()
+    for number, row in enumerate(rows[start:], start + 1):
+        try:
+            if row == header:
+                raise Refusal(msg("This row repeats the header."))
+            if any(row):
+                collector.add(_entry(number, row, layout))
+        except Refusal as reason:
+            collector.roster.skipped.append(Remark(number, reason.message))
+    return collector.roster
+
+
+def _entry(number: int, row: Sequence[str], layout: Layout) -> Entry:
+    cells = [
+        (layout.columns[i], cell) for i, cell in enumerate(row) if i in layout.columns and cell
+    ]
+    values: dict[Field, str] = {}
+    for name, cell in cells:  # Two columns of given names make one double name.
+        values[name] = f"{values[name]} {cell}" if name in values and name in _NAME_FIELDS else cell
+    given, family = _names(values)
+    entry = Entry(number, given, family, _email(values), _student_id(values))
+    _check_person(
+        entry, wants_both_names={"given_name", "family_name"} <= {*layout.columns.values()}
+    )
+    for name, cell in cells:
+        _check_enrolled(entry, name, cell)
+    return entry
+
+
+def _names(values: Mapping[Field, str]) -> tuple[str, str]:
+    whole = values.get("full_name") or values.get("family_then_given")
+    if not whole:
+        return values.get("given_name", ""), values.get("family_name", "")
+    whole = _LIST_MARK.sub("", EMAIL.sub("", whole).replace("<>", "")).strip(" ,;")
+    family, comma, given = whole.partition(",")
+    if comma:
+        return given.strip(), family.strip()
+    words = whole.split()
+    particles = [folded(word) in vocabulary.NAME_PARTICLES or word == "der" for word in words]
+    if "full_name" in values:
+        cut = next((i for i in range(1, len(words)) if particles[i]), len(words) - 1)
+        return " ".join(words[:cut]), " ".join(words[cut:])
+    cut = next((i for i in range(len(words)) if not particles[i]), 0) + 1
+    return " ".join(words[cut:]), " ".join(words[:cut])
+
+
+def _email(values: Mapping[Field, str]) -> str | None:
+    """The first address in its own column or, as in `Ada Okafor <ada@example.org>`, the name's."""
+    text = values.get("email", "")
+    if found := EMAIL.search(text or values.get("full_name", "")):
+        return found[0]
+    return None if folded(text) in vocabulary.NOTHING else text
+
+
+def _student_id(values: Mapping[Field, str]) -> str | None:
+    text = values.get("student_id", "")
+    if dressed := _DRESSED_ID.fullmatch(text):
+        text = "".join(dressed.groups(""))
+    if _ROUNDED_ID.fullmatch(text):
+        raise Refusal(
+            msg(
+                "The spreadsheet rounded the student number to {text}. Format its column as text.",
+                text=text[:MAX_STUDENT_ID],
+            )
+        )
+    return None if folded(text) in vocabulary.NOTHING else text
+
+
+def _check_person(entry: Entry, *, wants_both_names: bool) -> None:
+    if not entry.name:
+        raise Refusal(msg("This row has no name."))
+    if len(entry.name) > MAX_NAME or len(entry.student_id or "") > MAX_STUDENT_ID:
+        raise Refusal(msg("The name or the student number is too long."))
+    name = folded(entry.name)
+    if name in vocabulary.TEST_STUDENT:
+        raise Refusal(msg("“{name}” is the platform’s test account.", name=entry.name))
+    is_half = wants_both_names and not (entry.given_name and entry.family_name)
+    is_label = name.rstrip("0123456789") in vocabulary.NO_PERSON or entry.name.startswith("#")
+    if is_label or (is_half and not entry.email and not entry.student_id):
+        raise Refusal(msg("“{name}” does not look like a student’s full name.", name=entry.name))
+
+
+def _check_enrolled(entry: Entry, column: Field, cell: str) -> None:
+    status = folded(cell) if column == "role" else ""
+    if vocabulary.STAFF.search(status):
+        raise Refusal(
+            msg("{name} is listed as “{role}”, not as a student.", name=entry.name, role=cell[:40])
+        )
+    if vocabulary.WAITING.search(status):
+        raise Refusal(msg("{name} is still waiting for a place.", name=entry.name))
+    if vocabulary.LEFT.search(status) or (column == "has_left" and folded(cell) in vocabulary.YES):
+        raise Refusal(msg("{name} has left the course.", name=entry.name))
+
+
+class _Collector:
+    """Gathers entries so that no student number and no email address occurs twice."""
+
+    def __init__(self) -> None:
+        self.roster = Roster()
+        self.by_id: dict[str, Entry] = {}
+        self.by_email: dict[str, Entry] = {}
+        self.by_name: dict[str, list[Entry]] = {}
+
+    def add(self, entry: Entry) -> None:
+        namesakes = self.by_name.setdefault(entry.name.casefold(), [])
+        if twin := next((other for other in namesakes if not _told_apart(entry, other)), None):
+            raise Refusal(
+                msg(
+                    "{name} is already in row {row}. Namesakes need different student numbers.",
+                    name=entry.name,
+                    row=twin.row,
+                )
+            )
+        if entry.student_id:
+            owner = self.by_id.setdefault(entry.student_id.casefold(), entry)
+            if owner is not entry:
+                raise Refusal(
+                    msg(
+                        "{name} has the same student number as row {row}.",
+                        name=entry.name,
+                        row=owner.row,
+                    )
+                )
+        if problem := self._email_problem(entry):
+            self.roster.warnings.append(Remark(entry.row, problem))
+            entry = replace(entry, email=None)
+        namesakes.append(entry)
+        self.roster.entries.append(entry)
+
+    def _email_problem(self, entry: Entry) -> Message | None:
+        if entry.email is None:
+            return None
+        if not EMAIL.fullmatch(entry.email):
+            return msg(
+                "“{text}” is not an email address, so it is left out.", text=entry.email[:40]
+            )
+        owner = self.by_email.setdefault(entry.email.casefold(), entry)
+        if owner is entry:
+            return None
+        return msg("Row {row} has the same email address, so it is left out here.", row=owner.row)
+
+
+def _told_apart(one: Entry, other: Entry) -> bool:
+    for mine, theirs in ((one.student_id, other.student_id), (one.email, other.email)):
+        if mine and theirs:
+            return mine.casefold() != theirs.casefold()
+    return False

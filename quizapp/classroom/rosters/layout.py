@@ -1,0 +1,120 @@
+"""Guesses which row is the header and what each column holds."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from quizapp.classroom.rosters.limits import Table
+from quizapp.classroom.rosters.vocabulary import Field, folded, heading
+from quizapp.text import Message, msg
+
+HEADER_SEARCH_ROWS = 30
+EMAIL = re.compile(r"[^\s@<>,;:]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_STUDENT_ID = re.compile(r"[A-Za-z]{0,3}\d{4,20}")
+_NAME = re.compile(r"[^\W\d_]\D+")
+_LONGEST_HEADING = 60
+
+FIELD_LABELS: dict[Field, Message] = {
+    "given_name": msg("Given name"),
+    "family_name": msg("Family name"),
+    "full_name": msg("Full name, given name first"),
+    "family_then_given": msg("Full name, family name first"),
+    "email": msg("Email"),
+    "student_id": msg("Student number"),
+    "role": msg("Role or status"),
+    "has_left": msg("Has left the course"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    header_row: int | None
+    """An index into the rows. It and the titles above it hold no students."""
+    columns: Mapping[int, Field]
+    """By the column's index. A column that is not named here is ignored."""
+
+
+def guess_layout(rows: Table) -> Layout:
+    header_row = find_header(rows)
+    if header_row is None:
+        return Layout(None, _by_content(rows))
+    columns = _by_heading(rows[header_row])
+    if "email" not in columns.values():
+        emails = _columns_that(EMAIL.fullmatch, rows[header_row + 1 :])
+        columns |= dict.fromkeys([index for index in emails if index not in columns][:1], "email")
+    return Layout(header_row, dict(sorted(columns.items())))
+
+
+def find_header(rows: Table) -> int | None:
+    strengths = [header_strength(row) for row in rows[:HEADER_SEARCH_ROWS]]
+    return strengths.index(max(strengths)) if any(strengths) else None
+
+
+def header_strength(row: Sequence[str]) -> int:
+    """The number of fields that a row names. A student whose role is “Student” is no header."""
+    fields = {found[0] for found in map(_heading, row) if found}
+    filled = sum(map(bool, row))
+    holds_data = any(EMAIL.fullmatch(cell) or _STUDENT_ID.fullmatch(cell) for cell in row)
+    return 0 if len(fields) == 1 and (holds_data or filled > 3) else len(fields)
+
+
+def _heading(cell: str) -> tuple[Field, int] | None:
+    return heading(cell) if len(cell) <= _LONGEST_HEADING else None
+
+
+def _by_heading(header: Sequence[str]) -> dict[int, Field]:
+    words = [folded(cell) for cell in header]
+    named = [(found, index) for index, found in enumerate(map(_heading, header)) if found]
+    columns: dict[int, Field] = {}
+    for (field, _), index in sorted(named):
+        is_canvas_key = words[index] == "id" and "sisloginid" in words
+        if not is_canvas_key and (field in ("role", "has_left") or field not in columns.values()):
+            columns[index] = field
+    return _with_one_name(columns, words)
+
+
+def _with_one_name(columns: dict[int, Field], words: Sequence[str]) -> dict[int, Field]:
+    """“Name” is the family name beside “Vorname”, and the given name beside “Surname”."""
+    halves: list[Field] = ["given_name", "family_name"]
+    missing = [field for field in halves if field not in columns.values()]
+    if len(missing) == 1 and "name" in words:
+        columns[words.index("name")] = missing.pop()
+    whole = [
+        index for index, field in columns.items() if field in ("full_name", "family_then_given")
+    ]
+    if missing and whole:
+        surplus = whole[1:] + [index for index, field in columns.items() if field in halves]
+    else:
+        surplus = whole
+    return {index: field for index, field in columns.items() if index not in surplus}
+
+
+def _by_content(rows: Table) -> dict[int, Field]:
+    emails = _columns_that(EMAIL.fullmatch, rows)
+    names = [index for index in _columns_that(_NAME.match, rows) if index not in emails]
+    columns: dict[int, Field] = dict.fromkeys(emails[:1], "email")
+    columns |= dict.fromkeys(_columns_that(_STUDENT_ID.fullmatch, rows)[:1], "student_id")
+    has_spaces = _columns_that(lambda cell: " " in cell, rows)
+    if len(names) == 1 or (names and names[0] in has_spaces):
+        columns[names[0]] = "full_name"
+    elif names:
+        first, second = names[:2]
+        if _is_sorted(rows, first) and not _is_sorted(rows, second):  # By family name, surely.
+            first, second = second, first
+        columns |= {first: "given_name", second: "family_name"}
+    return dict(sorted(columns.items()))
+
+
+def _columns_that(fits: Callable[[str], object], rows: Table) -> list[int]:
+    """The columns in which most of the filled cells fit."""
+    filled = [[cell for cell in column if cell] for column in zip(*rows, strict=False)]
+    return [
+        index
+        for index, cells in enumerate(filled)
+        if 2 * sum(1 for cell in cells if fits(cell)) > len(cells)
+    ]
+
+
+def _is_sorted(rows: Table, column: int) -> bool:
+    initials = [folded(row[column])[:1] for row in rows if row[column]]
+    return len(set(initials)) > 3 and initials == sorted(initials)

@@ -1,0 +1,83 @@
+"""Turns an uploaded file or pasted text into rows of text."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+import charset_normalizer
+
+from quizapp.classroom.rosters.layout import HEADER_SEARCH_ROWS, header_strength
+from quizapp.classroom.rosters.limits import MAX_COLUMNS, check_size, tidy_table
+from quizapp.classroom.rosters.workbooks import read_workbook
+from quizapp.text import Lang, Refusal, msg
+
+_DELIMITERS = "\t;,|"
+_END = "\0"
+_OTHER_FORMATS = {
+    b"%PDF": msg("This is a PDF. Export the list as xlsx or CSV, or paste its rows."),
+    b"\xd0\xcf\x11\xe0": msg(
+        "This is an old or password-protected Office file, such as .xls. "
+        "Save it as xlsx or CSV, without a password."
+    ),
+    (b"<", b"{\\rtf"): msg("This is a web page or a document. Save the list as xlsx or CSV."),
+}
+
+
+def read_table(data: bytes, lang: Lang = "en") -> list[list[str]]:
+    """Reads xlsx, CSV or tab-separated text. The language names the code page of old files."""
+    check_size(len(data))
+    if data.startswith(b"PK\x03\x04"):
+        return read_workbook(data)
+    for start, advice in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise Refusal(advice)
+    encodings = ["utf_8", "utf_16", "cp1250" if lang == "pl" else "cp1252"]
+    text = charset_normalizer.from_bytes(data, cp_isolation=encodings).best()
+    if text is None:
+        raise _not_text()
+    return split_text(str(text))
+
+
+def split_text(text: str) -> list[list[str]]:
+    """Reads text whose columns are separated by tabs, semicolons, commas or bars."""
+    check_size(len(text))
+    if _END in text:
+        raise _not_text()
+    try:
+        delimiter = max(_DELIMITERS, key=lambda mark: _fit(text, mark))
+        return tidy_table(_closed_rows(text, delimiter))
+    except csv.Error as error:
+        raise _not_text() from error
+
+
+def _fit(text: str, delimiter: str) -> tuple[int, int]:
+    """How well a delimiter reveals a header and, failing that, how many rows it splits."""
+    rows = [row[:MAX_COLUMNS] for row in islice(_rows(text, delimiter), HEADER_SEARCH_ROWS)]
+    headings = max(map(header_strength, rows), default=0)
+    if delimiter == "," and all(len(row) < 3 for row in rows) and _lists_family_first(text):
+        return headings if headings > 1 else 0, 0
+    return headings, sum(len(row) > 1 for row in rows)
+
+
+def _lists_family_first(text: str) -> bool:
+    """In lines such as `Okafor, Ada` the comma belongs to the name."""
+    return text.count(",") == text.count(", ")
+
+
+def _closed_rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    """The rows. A quote that never closes would swallow the rest, and with it the end mark."""
+    for number, row in enumerate(_rows(f"{text}\n{_END}", delimiter), 1):
+        if row == [_END]:
+            return
+        if row and row[-1].endswith(_END):
+            raise Refusal(msg("A quotation mark in row {row} is never closed.", row=number))
+        yield row
+
+
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+
+
+def _not_text() -> Refusal:
+    return Refusal(msg("This file can’t be read as a list. Save it as xlsx or as CSV in UTF-8."))
