@@ -54,9 +54,8 @@ def view_block(block: blocks.Block | str, say: Translator) -> views.BlockView:  
 
 
 def _grid(grid: blocks.Grid, say: Translator) -> views.GridView:
-    largest = max(
-        [abs(value) for row in grid.rows for value in row if not isinstance(value, str)], default=0
-    )
+    numbers = [value for row in grid.rows for value in row if not isinstance(value, str)]
+    largest = max(max(numbers), -min(numbers)) if numbers else 0
     rows = [
         [
             _cell(value, largest, (y, x) in grid.marked, (y, x) in grid.padding, say)
@@ -75,7 +74,7 @@ def _cell(
 ) -> views.CellView:
     if isinstance(value, str) or not value:
         return views.CellView(say(value), 0, marked, padding)
-    strength = max(1, round(_SHADES * abs(value) / largest))
+    strength = max(1, abs(round(_SHADES * value / largest)))
     return views.CellView(say(value), strength if value > 0 else -strength, marked, padding)
 
 

@@ -1,6 +1,6 @@
 """Draws tasks from seeds: any task, a fresh one, or one that exposes a chosen mistake."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -27,17 +27,20 @@ def draw_task(
     flip: bool | None = None,
     *,
     exposing: str | None = None,
-    avoiding: Container[Task] = (),
+    avoiding: Collection[Task] = (),
 ) -> Task:
     """The seed's first task that is not to be avoided and in which the mistake stands alone.
 
     Redrawing is bounded: where no draw has all that, the one that comes closest is taken.
     """
+    subject = family.subject
+    covered = {subject(old.givens) for old in avoiding if old.family is family} if subject else ()
     ranked = []
     for task in islice(draw_tasks(family, level, seed, flip), _REDRAWS):
         shortfall = (
             exposing is not None and not reveals(task, exposing),
             task in avoiding,
+            subject is not None and subject(task.givens) in covered,
             exposing is not None and not _stands_alone(task, exposing),
         )
         if not any(shortfall):

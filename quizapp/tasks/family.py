@@ -1,6 +1,6 @@
 """A family is a kind of task. A task is a family plus its givens; all else is derived."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -64,6 +64,8 @@ class Family(Generic[GivensT]):
     judge: Callable[[GivensT, Answers], Judgement] | None = None
     many_answers: bool = False
     """The key is one right answer of many, so another system's quiz can't mark the task."""
+    subject: Callable[[GivensT], Hashable] | None = None
+    """Tasks with the same subject feel like a repeat, although their givens differ."""
 
     def task(self, givens: object) -> "Task":
         """The task for stored givens or a teacher's own numbers."""

@@ -1,0 +1,13 @@
+"""Alembic's entry point. `quizapp.store.migrating` hands it the connection."""
+
+from alembic import context
+
+from quizapp.store.columns import Table
+
+context.configure(
+    connection=context.config.attributes["connection"],
+    target_metadata=Table.metadata,
+    render_as_batch=True,
+)
+with context.begin_transaction():
+    context.run_migrations()

@@ -1,0 +1,49 @@
+"""Who may reach what. Pages, API routes and LMS launches all ask here."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import ColumnElement, select, true
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.errors import NotFound
+from quizapp.store.tables.courses import Course, Member, MemberRole
+from quizapp.store.tables.people import Person
+
+
+@dataclass(frozen=True)
+class Actor:
+    """A person, with the reach of the sign-in, launch or token that they came with."""
+
+    person: Person
+    only_course: int | None = None
+    all_courses: bool = False
+    """Only a token made at the command line reaches every course."""
+
+
+def within_reach(actor: Actor, role: MemberRole | None = None) -> ColumnElement[bool]:
+    """A condition on `Course`: the actor is in it, in that role or in any."""
+    if actor.all_courses:
+        return true()
+    joined = select(Member.course_id).where(Member.person_id == actor.person.id, Member.active)
+    if role is not None:
+        joined = joined.where(Member.role == role)
+    if actor.only_course is not None:
+        joined = joined.where(Member.course_id == actor.only_course)
+    return Course.id.in_(joined)
+
+
+def taught_course(db: Session, actor: Actor, course_id: int) -> Course:
+    query = select(Course).where(Course.id == course_id, within_reach(actor, "teacher"))
+    if (course := db.scalar(query)) is None:
+        raise NotFound
+    return course
+
+
+def membership(db: Session, actor: Actor, course_id: int) -> Member:
+    """The actor's own place in a course, as a student or a teacher."""
+    query = select(Member).where(
+        Member.course_id == course_id, Member.person_id == actor.person.id, Member.active
+    )
+    if actor.only_course not in (None, course_id) or (member := db.scalar(query)) is None:
+        raise NotFound
+    return member

@@ -1,0 +1,58 @@
+"""Gives a task to a person, and finds it again."""
+
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.access import Actor, membership
+from quizapp.classroom.errors import NotFound
+from quizapp.families import find_family
+from quizapp.store.tables.people import Person
+from quizapp.store.tables.tasks import Purpose, StoredTask
+from quizapp.tasks.family import Task
+from quizapp.text import AxisOrder
+
+_BY_ADDRESS = select(StoredTask).where(StoredTask.address == bindparam("address"))
+
+
+def give_task(
+    db: Session,
+    person: Person,
+    task: Task,
+    *,
+    purpose: Purpose,
+    level: int | None,
+    axes: AxisOrder = "chw",
+    course_id: int | None = None,
+) -> StoredTask:
+    stored = StoredTask(
+        person_id=person.id,
+        course_id=course_id,
+        purpose=purpose,
+        family=task.family.id,
+        level=level,
+        givens=task.givens,
+        axes=axes,
+    )
+    db.add(stored)
+    db.flush()
+    return stored
+
+
+def task_of(stored: StoredTask) -> Task:
+    return find_family(stored.family).task(stored.givens)
+
+
+def find_task(db: Session, address: str) -> StoredTask:
+    """Checks no access: the caller must."""
+    if (stored := db.scalar(_BY_ADDRESS, {"address": address})) is None:
+        raise NotFound
+    return stored
+
+
+def own_task(db: Session, actor: Actor, address: str) -> StoredTask:
+    stored = find_task(db, address)
+    if stored.person_id != actor.person.id:
+        raise NotFound
+    if stored.course_id is not None:
+        membership(db, actor, stored.course_id)
+    return stored

@@ -1,0 +1,56 @@
+from typing import Literal
+
+from sqlalchemy import UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from quizapp.store.columns import CreatedAt, ExactJson, Id, Table, belongs_to
+from quizapp.store.tables.people import Person
+from quizapp.tasks.conventions import Conventions
+from quizapp.text import AxisOrder, Lang
+
+MemberRole = Literal["student", "teacher"]
+
+
+class Course(Table):
+    __tablename__ = "courses"
+
+    id: Mapped[Id]
+    name: Mapped[str]
+    lang: Mapped[Lang] = mapped_column(default="en")
+    time_zone: Mapped[str] = mapped_column(default="UTC")
+    flip: Mapped[bool | None]
+    axes: Mapped[AxisOrder] = mapped_column(default="chw")
+    families: Mapped[list[str] | None] = mapped_column(ExactJson)
+    """None stands for all of them."""
+    join_code: Mapped[str | None] = mapped_column(unique=True)
+    archived: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[CreatedAt]
+
+    @property
+    def conventions(self) -> Conventions:
+        return Conventions(flip=self.flip, axes=self.axes)
+
+
+class Member(Table):
+    """A person in a course, under the name that the course knows them by."""
+
+    __tablename__ = "members"
+    __table_args__ = (UniqueConstraint("course_id", "person_id"),)
+
+    id: Mapped[Id]
+    course_id: Mapped[int] = belongs_to("courses.id")
+    person_id: Mapped[int] = belongs_to("people.id", index=True)
+    role: Mapped[MemberRole] = mapped_column(default="student")
+    given_name: Mapped[str] = mapped_column(default="")
+    family_name: Mapped[str] = mapped_column(default="")
+    email: Mapped[str | None]
+    student_id: Mapped[str | None]
+    active: Mapped[bool] = mapped_column(default=True)
+    """A member who left keeps their results, but has no access."""
+
+    course: Mapped[Course] = relationship()
+    person: Mapped[Person] = relationship()
+
+    @property
+    def name(self) -> str:
+        return f"{self.given_name} {self.family_name}".strip()

@@ -1,0 +1,73 @@
+from typing import Any, Literal
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from quizapp.store.columns import (
+    CreatedAt,
+    ExactJson,
+    Id,
+    RandomKey,
+    Table,
+    belongs_to,
+)
+from quizapp.store.tables.people import Person
+from quizapp.text import AxisOrder, Lang
+
+Purpose = Literal["practice", "self-test", "assignment", "api"]
+
+
+class StoredTask(Table):
+    """A task that was given to one person."""
+
+    __tablename__ = "tasks"
+    __table_args__ = (Index(None, "person_id", "id"),)
+
+    id: Mapped[Id]
+    address: Mapped[RandomKey]
+    person_id: Mapped[int] = belongs_to("people.id")
+    course_id: Mapped[int | None] = belongs_to("courses.id", index=True)
+    purpose: Mapped[Purpose]
+    family: Mapped[str]
+    level: Mapped[int | None]
+    """None for someone's own numbers."""
+    givens: Mapped[Any] = mapped_column(ExactJson)
+    axes: Mapped[AxisOrder]
+    tries: Mapped[int] = mapped_column(default=0)
+    hints: Mapped[int] = mapped_column(default=0)
+    """How many steps of the solution the person asked for."""
+    solution_shown: Mapped[bool] = mapped_column(default=False)
+    score: Mapped[float | None]
+    """The best of its attempts; None before the first."""
+    created_at: Mapped[CreatedAt]
+
+    person: Mapped[Person] = relationship()
+
+
+class Attempt(Table):
+    """An answer, exactly as it was typed."""
+
+    __tablename__ = "attempts"
+    __table_args__ = (UniqueConstraint("task_id", "number"),)
+
+    id: Mapped[Id]
+    task_id: Mapped[int] = belongs_to("tasks.id")
+    number: Mapped[int]
+    typed: Mapped[dict[str, object]] = mapped_column(ExactJson)
+    lang: Mapped[Lang]
+    hints: Mapped[int]
+    score: Mapped[float]
+    created_at: Mapped[CreatedAt]
+
+    diagnoses: Mapped[list["Diagnosis"]] = relationship(
+        cascade="all, delete-orphan", passive_deletes=True
+    )
+
+
+class Diagnosis(Table):
+    """A mistake that was recognised in an attempt."""
+
+    __tablename__ = "diagnoses"
+
+    attempt_id: Mapped[int] = belongs_to("attempts.id", primary_key=True)
+    mistake: Mapped[str] = mapped_column(primary_key=True)

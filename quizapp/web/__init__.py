@@ -1,0 +1,1 @@
+"""The pages and the API. A module here that defines `blueprint` is served."""

@@ -1,0 +1,43 @@
+"""The application factory."""
+
+import pkgutil
+import secrets
+from importlib import import_module
+
+from flask_openapi import APIBlueprint
+from jinja2 import StrictUndefined
+
+from quizapp import web
+from quizapp.resources import TEMPLATES
+from quizapp.settings import Settings
+from quizapp.store.database import connect, secret, session_factory
+from quizapp.web import errors, guard, identity, language, security
+from quizapp.web.context import App, close_db
+
+
+def create_app(settings: Settings | None = None) -> App:
+    """Expects a database that is up to date."""
+    app = App(web.__name__, template_folder=TEMPLATES, doc_ui=False)
+    app.settings = settings = settings or Settings.from_environment()
+    app.new_session = session_factory(connect(settings))
+    with app.new_session.begin() as db:
+        app.secret_key = secret(db, "session", secrets.token_hex)
+    app.teardown_appcontext(close_db)
+
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
+    app.jinja_env.globals["visitor"] = identity.visitor
+    language.install(app)
+    app.before_request(guard.enforce_rule)
+    security.install(app, https=(settings.public_url or "").startswith("https:"))
+    errors.install(app)
+    _register_blueprints(app)
+    return app
+
+
+def _register_blueprints(app: App) -> None:
+    for module in pkgutil.walk_packages(web.__path__, f"{web.__name__}."):
+        blueprint = getattr(import_module(module.name), "blueprint", None)
+        if isinstance(blueprint, APIBlueprint):
+            app.register_api(blueprint)
+        elif blueprint is not None:
+            app.register_blueprint(blueprint)

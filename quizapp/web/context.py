@@ -1,0 +1,42 @@
+"""What belongs to the current request: the settings, and one database session."""
+
+from typing import cast
+
+from flask import current_app, g
+from flask.typing import ResponseReturnValue
+from flask_openapi import OpenAPI
+from sqlalchemy.orm import Session, sessionmaker
+
+from quizapp.settings import Settings
+
+
+class App(OpenAPI):
+    settings: Settings
+    new_session: sessionmaker[Session]
+
+    def dispatch_request(self) -> ResponseReturnValue:
+        """A view's writes are committed before its reply leaves, or not at all if it raises."""
+        try:
+            response = super().dispatch_request()
+            if "db" in g:
+                g.db.commit()
+        except BaseException:
+            if "db" in g:
+                g.db.rollback()
+            raise
+        return response
+
+
+def settings() -> Settings:
+    return cast(App, current_app).settings
+
+
+def db() -> Session:
+    if "db" not in g:
+        g.db = cast(App, current_app).new_session()
+    return cast(Session, g.db)
+
+
+def close_db(_error: BaseException | None) -> None:
+    if "db" in g:
+        g.pop("db").close()

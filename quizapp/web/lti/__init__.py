@@ -1,0 +1,1 @@
+"""The addresses that an LMS talks to."""
