@@ -105,7 +105,7 @@ def not_a_layer(source: ast.AST | str) -> Refusal:
 
 def _build(name: str, call: ast.Call) -> Layer:
     if name not in SIGNATURES:
-        raise _unknown(name)
+        raise unknown_layer(name)
     signature = SIGNATURES[name]
     settings = {}
     for argument, node in _bind(name, signature, call).items():
@@ -135,7 +135,7 @@ def _bind(name: str, signature: _Signature, call: ast.Call) -> dict[str, ast.exp
     return bound
 
 
-def _unknown(name: str) -> Refusal:
+def unknown_layer(name: str) -> Refusal:
     spellings = {known.lower(): known for known in SIGNATURES}
     # Conv3d or PReLU is no misspelling, though each is one letter from a known layer.
     real = name.endswith("3d") or name in ("PReLU", "GLU") or name.startswith("Lazy")

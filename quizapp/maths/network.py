@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, StrictStr, model_validator
@@ -103,7 +104,12 @@ class Trace(NamedTuple):
 
 
 def trace(problem: Network) -> Trace:
-    return trace_layers(problem.input, problem.parsed)
+    return _remembered_trace(problem.input, problem.layers)
+
+
+@lru_cache(maxsize=64)  # A task's question, key, mistakes and marking all start from its trace.
+def _remembered_trace(shape: Sizes, layers: tuple[str, ...]) -> Trace:
+    return trace_layers(shape, map(parse_layer, layers))
 
 
 def trace_layers(shape: Sizes, layers: Iterable[Layer]) -> Trace:

@@ -3,7 +3,7 @@
 import ast
 from contextlib import suppress
 
-from quizapp.maths.layer_parser import SIGNATURES
+from quizapp.maths.layer_parser import SIGNATURES, class_name
 from quizapp.maths.layers import Flatten
 from quizapp.maths.literals import dotted_name, value_of
 from quizapp.maths.pasted.chain import Link, Links, concatenated
@@ -63,8 +63,8 @@ class Forward:
                 links := self.scope.module(function)
             ) is not None:
                 return concatenated([self._chain(tensor), links])
-            case ast.Call(ast.Call(layer, args, keywords), [tensor], []):
-                link = self.scope.link(dotted_name(layer), args, keywords)
+            case ast.Call(ast.Call(_, args, keywords) as layer, [tensor], []):
+                link = self.scope.link(class_name(layer), args, keywords)
                 return concatenated([self._chain(tensor), [link]])
             case ast.Call(ast.Attribute(owner, name), args):
                 operands = args if dotted_name(owner) in _LIBRARIES else [owner, *args]

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, field
 
-from quizapp.maths.layer_parser import PLACEMENT
+from quizapp.maths.layer_parser import PLACEMENT, SIGNATURES, unknown_layer
 from quizapp.maths.literals import dotted_name, excerpt, value_of
 from quizapp.maths.pasted.chain import Link, Links
 from quizapp.text import Refusal, msg
@@ -23,6 +23,8 @@ class Scope:
 
     def link(self, name: str, args: list[ast.expr], keywords: list[ast.keyword]) -> Link:
         """A layer, with each variable in its arguments replaced by its value."""
+        if name not in SIGNATURES:
+            raise unknown_layer(name)
         written = [self._written(node) for node in args]
         for keyword in keywords:
             if keyword.arg is None:
@@ -30,7 +32,7 @@ class Scope:
             if keyword.arg not in PLACEMENT:
                 written.append(f"{keyword.arg}={self._written(keyword.value)}")
         link = Link(f"{name}({', '.join(written)})")
-        _ = link.layer  # Refuses here what is no layer.
+        _ = link.layer  # Bad arguments are refused here, where the name may yet go unused.
         return link
 
     def _written(self, node: ast.expr) -> str:
