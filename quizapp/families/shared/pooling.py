@@ -8,7 +8,7 @@ from quizapp.maths.numbers import Nested, array, nested
 from quizapp.maths.pooling import Pooling, cells_counted, pool
 from quizapp.maths.windows import windows
 from quizapp.tasks.blocks import Formula, Grid, Step, Sweep, Text
-from quizapp.text import Message, formula, joined, msg, operand
+from quizapp.text import Message, formula, joined, msg
 
 
 def pooled_map(problem: Pooling) -> Nested:
@@ -46,7 +46,7 @@ def describe_pooling(problem: Pooling) -> Message:
 
 
 def _describe_padding(problem: Pooling) -> Message:
-    if not any(axis.before or axis.after for axis in problem.axes):
+    if not sliding.has_padding(problem.axes):
         return msg("There is no padding.")
     amount = sliding.padding_amount(problem.axes)
     if problem.mode == "max":
@@ -66,7 +66,7 @@ def _workings(problem: Pooling) -> list[Message]:
             for values, result in zip(inside, results, strict=True)
         ]
     return [
-        formula("({}) / {} = {}", joined(" + ", [values[0], *map(operand, values[1:])]), n, result)
+        formula("({}) / {} = {}", sliding.added(values), n, result)
         for values, n, result in zip(inside, cells_counted(problem), results, strict=True)
     ]
 

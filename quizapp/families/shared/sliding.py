@@ -1,12 +1,12 @@
 """Shows and asks for maps that a window slides over. A signal is a map with one row."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from quizapp.maths.numbers import Nested, Number, shape_of
 from quizapp.maths.windows import Axes, Axis
 from quizapp.tasks.blocks import Formula, Grid, Position, Step, Stop, Text
 from quizapp.tasks.parts import GridPart, VectorPart
-from quizapp.text import Message, Refusal, formula, msg
+from quizapp.text import Message, Refusal, formula, joined, msg, operand
 
 MAX_SIGNAL = 24
 MAX_SIDE = 12
@@ -22,6 +22,10 @@ def require_page_size(axes: Axes) -> None:
                 limit=limit,
             )
         )
+
+
+def has_padding(axes: Axes) -> bool:
+    return any(axis.before or axis.after for axis in axes)
 
 
 def as_rows(values: Nested) -> Nested:
@@ -52,13 +56,19 @@ def _covered(axis: Axis, output: int) -> range:
     return range(start, min(start + axis.span, axis.padded_length), axis.dilation)
 
 
+def covered_cells(axes: Axes, cell: Position) -> list[Position]:
+    """Where on the padded grid the window lies for one output cell."""
+    down, across = _as_plane(axes)
+    return [(y, x) for y in _covered(down, cell[0]) for x in _covered(across, cell[1])]
+
+
 def stops(axes: Axes, workings: Sequence[Message]) -> list[Stop]:
     """The window's positions on the padded grid, in reading order, each with its calculation."""
     down, across = _as_plane(axes)
     cells: list[Position] = [(y, x) for y in range(down.outputs) for x in range(across.outputs)]
     return [
-        Stop((y, x), [(i, j) for i in _covered(down, y) for j in _covered(across, x)], working)
-        for (y, x), working in zip(cells, workings, strict=True)
+        Stop(cell, covered_cells(axes, cell), working)
+        for cell, working in zip(cells, workings, strict=True)
     ]
 
 
@@ -73,6 +83,12 @@ def map_part(
     if len(room) == 1:
         return VectorPart(part_id, label, room[0], open_size)
     return GridPart(part_id, label, room[0], room[1], open_size)
+
+
+def added(terms: Iterable[Number]) -> Message:
+    """3 + (−1) + 2"""
+    first, *rest = terms
+    return joined(" + ", [first, *map(operand, rest)])
 
 
 def extent(sizes: Sequence[int]) -> Message:
@@ -132,4 +148,13 @@ def size_step(axes: Axes) -> Step:
         "The window starts at the edge and moves by the stride for as long as it fits. "
         "Each position gives one output value."
     )
-    return Step(msg("Count the window's positions"), [Text(rule), *map(Formula, sizes)])
+    spans = [
+        formula("{}·({} − 1) + 1 = {}", axis.dilation, axis.size, axis.span)
+        for axis in axes
+        if axis.span > axis.size
+    ]
+    stretched = [
+        Text(msg("Dilation stretches the window: {span}.", span=span))
+        for span in dict.fromkeys(spans)
+    ]
+    return Step(msg("Count the window's positions"), [Text(rule), *stretched, *map(Formula, sizes)])
