@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from quizapp.classroom.rosters import vocabulary
-from quizapp.classroom.rosters.layout import EMAIL, Layout
+from quizapp.classroom.rosters.layout import EMAIL, LIST_MARK, Layout
 from quizapp.classroom.rosters.limits import Table
 from quizapp.classroom.rosters.vocabulary import Field, folded
 from quizapp.text import Message, Refusal, msg
@@ -17,7 +17,6 @@ _NAME_FIELDS = {"given_name", "family_name", "full_name", "family_then_given"}
 # The ways in which spreadsheets and scripts dress up a number: ="007", '007 and 7.0.
 _DRESSED_ID = re.compile(r"""="(.*)"|'(.*)|(\d+)[.,]00?""")
 _ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
-_LIST_MARK = re.compile(r"^(?:\d{1,4}[.)]|[-–•*]) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +90,7 @@ def _names(values: Mapping[Field, str]) -> tuple[str, str]:
     whole = values.get("full_name") or values.get("family_then_given")
     if not whole:
         return values.get("given_name", ""), values.get("family_name", "")
-    whole = _LIST_MARK.sub("", EMAIL.sub("", whole).replace("<>", "")).strip(" ,;")
+    whole = LIST_MARK.sub("", EMAIL.sub("", whole).replace("<>", "")).strip(" ,;")
     family, comma, given = whole.partition(",")
     if comma:
         return given.strip(), family.strip()
@@ -159,11 +158,10 @@ class _Collector:
         self.roster = Roster()
         self.by_id: dict[str, Entry] = {}
         self.by_email: dict[str, Entry] = {}
-        self.by_name: dict[str, list[Entry]] = {}
+        self.by_name: dict[str, Entry] = {}
 
     def add(self, entry: Entry) -> None:
-        namesakes = self.by_name.setdefault(entry.name.casefold(), [])
-        if twin := next((other for other in namesakes if not _told_apart(entry, other)), None):
+        if twin := self._twin(entry):
             raise Refusal(
                 msg(
                     "{name} is already in row {row}. Namesakes need different student numbers.",
@@ -184,8 +182,15 @@ class _Collector:
         if problem := self._email_problem(entry):
             self.roster.warnings.append(Remark(entry.row, problem))
             entry = replace(entry, email=None)
-        namesakes.append(entry)
+        self.by_name.setdefault(entry.name.casefold(), entry)
         self.roster.entries.append(entry)
+
+    def _twin(self, entry: Entry) -> Entry | None:
+        name = entry.name.casefold()
+        for other in (self.by_name.get(name), self.by_email.get((entry.email or "").casefold())):
+            if other and other.name.casefold() == name and not _told_apart(entry, other):
+                return other
+        return None
 
     def _email_problem(self, entry: Entry) -> Message | None:
         if entry.email is None:

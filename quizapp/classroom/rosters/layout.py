@@ -11,7 +11,8 @@ from quizapp.text import Message, msg
 HEADER_SEARCH_ROWS = 30
 EMAIL = re.compile(r"[^\s@<>,;:]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 _STUDENT_ID = re.compile(r"[A-Za-z]{0,3}\d{4,20}")
-_NAME = re.compile(r"[^\W\d_]\D+")
+LIST_MARK = re.compile(r"^(?:\d{1,4}[.)]|[-–•*]) ")
+_NAME = re.compile(rf"(?:{LIST_MARK.pattern})?[^\W\d_]\D+")
 _LONGEST_HEADING = 60
 
 FIELD_LABELS: dict[Field, Message] = {

@@ -14,6 +14,7 @@ MAX_ROWS = 5_000
 MAX_COLUMNS = 100
 """Further columns, such as a gradebook's marks, are not read."""
 
+_MAX_CELL = 300
 _INVISIBLE = dict.fromkeys(
     [0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF, *range(9), *range(14, 28)]
 )
@@ -28,7 +29,9 @@ def tidy_table(rows: Iterable[Sequence[str]]) -> list[list[str]]:
     """Equally long rows of trimmed text. Empty rows stay, so that rows keep their numbers."""
     filled: dict[int, list[str]] = {}
     for index, row in enumerate(rows):
-        cells = [_tidy(cell) for cell in row[:MAX_COLUMNS]]
+        if not any(row):
+            continue
+        cells = [_tidy(cell[:_MAX_CELL]) for cell in row[:MAX_COLUMNS]]
         while cells and not cells[-1]:
             cells.pop()
         if not cells:

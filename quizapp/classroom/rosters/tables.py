@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -10,11 +11,14 @@ import charset_normalizer
 from quizapp.classroom.rosters.layout import HEADER_SEARCH_ROWS, header_strength
 from quizapp.classroom.rosters.limits import MAX_COLUMNS, check_size, tidy_table
 from quizapp.classroom.rosters.workbooks import read_workbook
-from quizapp.text import Lang, Refusal, msg
+from quizapp.text import Lang, Message, Refusal, msg
 
 _DELIMITERS = "\t;,|"
+_BEFORE_GIVEN_NAME = re.compile(r", [^\d\s,@]{1,50}(?!\S)")
+_ANY_TEXT = 10.0
+"""The default threshold takes a short list of Polish names for noise."""
 _END = "\0"
-_OTHER_FORMATS = {
+_OTHER_FORMATS: dict[bytes | tuple[bytes, ...], Message] = {
     b"%PDF": msg("This is a PDF. Export the list as xlsx or CSV, or paste its rows."),
     b"\xd0\xcf\x11\xe0": msg(
         "This is an old or password-protected Office file, such as .xls. "
@@ -33,7 +37,7 @@ def read_table(data: bytes, lang: Lang = "en") -> list[list[str]]:
         if data.startswith(start):
             raise Refusal(advice)
     encodings = ["utf_8", "utf_16", "cp1250" if lang == "pl" else "cp1252"]
-    text = charset_normalizer.from_bytes(data, cp_isolation=encodings).best()
+    text = charset_normalizer.from_bytes(data, cp_isolation=encodings, threshold=_ANY_TEXT).best()
     if text is None:
         raise _not_text()
     return split_text(str(text))
@@ -61,8 +65,8 @@ def _fit(text: str, delimiter: str) -> tuple[int, int]:
 
 
 def _lists_family_first(text: str) -> bool:
-    """In lines such as `Okafor, Ada` the comma belongs to the name."""
-    return text.count(",") == text.count(", ")
+    """In `Okafor, Ada` the comma belongs to the name; in `Ada Okafor, 007123` it doesn't."""
+    return text.count(",") == len(_BEFORE_GIVEN_NAME.findall(text))
 
 
 def _closed_rows(text: str, delimiter: str) -> Iterator[list[str]]:

@@ -11,7 +11,7 @@ from quizapp.text import Refusal, msg
 # From sure separators to those that may also multiply or group digits; each adds to the last.
 _SEPARATORS = [
     re.compile(pattern)
-    for pattern in accumulate([r"[;\t\n]|,(?!\d{3}(?!\d))", "|[x×@]", "|,", r"|\*", "| "])
+    for pattern in accumulate([r"[;\t\n]|,(?!\d)", "|[x×@]", "|,", r"|\*", "| "])
 ]
 _ENCLOSED = re.compile(r"[(\[{](.*)[)\]}]", re.DOTALL)
 _TIMES = re.compile("[x×]")

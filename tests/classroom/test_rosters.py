@@ -1,0 +1,255 @@
+import io
+import json
+import subprocess
+import sys
+import unicodedata
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from click.testing import CliRunner
+from openpyxl import Workbook
+
+from quizapp.classroom.rosters import Layout, guess_layout, read_roster, read_table, split_text
+from quizapp.cli import main
+from quizapp.text import Refusal, translator
+
+ADA = ("Ada", "Okafor", "ada@example.org", "007123")
+JURGEN = ("Jürgen", "Groß", "jg@example.org", "007124")
+HEADER = ("First name", "Last name", "Email address", "ID number")
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (88)
+,,,,,Manual Posting
+    Points Possible,,,,,10.00
+"Okafor, Ada",501,007123,aokafor,CS1,
+"van der Berg, Jan Willem",502,007125,jberg,CS1,7.00
+"Student, Test",999,,3f9a,CS1,
+"""
+
+
+def roster(data, lang="en"):
+    rows = split_text(data) if isinstance(data, str) else read_table(data, lang)
+    return read_roster(rows, guess_layout(rows))
+
+
+def students(data, lang="en"):
+    entries = roster(data, lang).entries
+    return [(each.given_name, each.family_name, each.email, each.student_id) for each in entries]
+
+
+def said(remarks):
+    return {remark.row: translator()(remark.message) for remark in remarks}
+
+
+def text(*rows, delimiter=",", newline="\n"):
+    return newline.join(delimiter.join(row) for row in rows) + newline
+
+
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def zipped(**members):
+    file = io.BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t", "|", ", "])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_every_way_to_save_gives_the_same_students(encoding, delimiter, newline):
+    rows = [["Deep Learning, group 2; winter"], [], HEADER, ADA, [""] * 4, JURGEN]
+    data = text(*rows, delimiter=delimiter, newline=newline).encode(encoding)
+    assert students(data) == [ADA, JURGEN]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "first_name;LASTNAME;E-mail;Student No.",
+        "Vorname;Nachname;E-Mail-Adresse;ID-Nummer",
+        "Vorname;Name;E-Mail (Uni);Matr.-Nr.",
+        "Name;Surname;Login;Matriculation number",
+        "Imię;Nazwisko;Adres e-mail;Nr albumu",
+        "sep=;\nIMIE;NAZWISKO;login_office365;nr_indeksu",
+        unicodedata.normalize("NFD", "Imię:;Nazwisko:;Email:;Indeks:"),
+        "",
+    ],
+)
+def test_headers(header):
+    assert students(f"{header}\n{text(ADA, JURGEN, delimiter=';')}") == [ADA, JURGEN]
+
+
+def test_canvas():
+    assert students(CANVAS) == [
+        ("Ada", "Okafor", None, "007123"),
+        ("Jan Willem", "van der Berg", None, "007125"),
+    ]
+    assert list(said(roster(CANVAS).skipped)) == [2, 3, 6]
+
+
+def test_canvas_own_key_is_no_student_number():
+    data = 'Student,ID,SIS Login ID\n"Okafor, Ada",50123,aokafor'
+    assert students(data) == [("Ada", "Okafor", None, None)]
+
+
+def test_usos_in_the_polish_code_page():
+    data = (
+        "nazwisko;imie;imie2;skreslony;rezygnacja;nr_albumu;email\r\n"
+        "Żółć;Łukasz;;0;0;412001;lz@example.org\r\n"
+        "Wiśniewska;Małgorzata;Ewa;0;1;412002;mw@example.org\r\n"
+        "Dąbrowski;Paweł;;1;0;412003;pd@example.org\r\n"
+    ).encode("cp1250")
+    assert students(data, "pl") == [("Łukasz", "Żółć", "lz@example.org", "412001")]
+    assert said(roster(data, "pl").skipped) == {
+        3: "Małgorzata Wiśniewska has left the course.",
+        4: "Paweł Dąbrowski has left the course.",
+    }
+
+
+@pytest.mark.parametrize(
+    ("role", "reason"),
+    [
+        ("Kursadministrator", "not as a student"),
+        ("Kurstutor", "not as a student"),
+        ("Non-editing teacher", "not as a student"),
+        ("Dozent/-in", "not as a student"),
+        ("Prowadzący", "not as a student"),
+        ("Warteliste", "waiting"),
+        ("Waiting List", "waiting"),
+        ("Lista oczekujących", "waiting"),
+    ],
+)
+def test_only_members_are_taken_from_a_list_with_roles(role, reason):
+    data = text(["Rolle/Status", *HEADER], [role, *JURGEN], ["Kursmitglied", *ADA])
+    assert students(data) == [ADA]
+    assert reason in said(roster(data).skipped)[2]
+
+
+def test_stud_ip():
+    data = '"Anrede";"Titel";"Vorname";"Nachname";"Titel2";"Nutzernamen";"E-Mail"\n'
+    data += '"Herr";"Dr.";"Jürgen";"Groß";"";"jg";"jg@example.org"'
+    assert students(data) == [("Jürgen", "Groß", "jg@example.org", None)]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Ada Okafor\nJan Willem van der Berg",
+        "Okafor, Ada\nvan der Berg, Jan Willem",
+        "1. Ada Okafor\n2. Jan Willem van der Berg",
+        "Name\nOkafor, Ada\nJan Willem van der Berg\nTotal: 2",
+        "Lp.\tNazwisko i imię\n1\tOkafor Ada\n2\tvan der Berg Jan Willem",
+        "Name, Vorname\nOkafor, Ada\nvan der Berg, Jan Willem",
+        "Ada\tOkafor\nJan Willem\tvan der Berg",
+        "Ada Okafor <ada@example.org>\nJan Willem van der Berg <jb@example.org>",
+        "Ada Okafor, ada@example.org\nJan Willem van der Berg, jb@example.org",
+        "Ada Okafor, 007123\nJan Willem van der Berg, 007125",
+    ],
+)
+def test_pasted_names(data):
+    names = [student[:2] for student in students(data)]
+    assert names == [("Ada", "Okafor"), ("Jan Willem", "van der Berg")]
+
+
+def test_a_corrected_layout_is_followed():
+    rows = split_text("Okafor;Ada;Maria;x1")
+    layout = Layout(None, {0: "family_name", 1: "given_name", 2: "given_name", 3: "student_id"})
+    (entry,) = read_roster(rows, layout).entries
+    assert (entry.given_name, entry.family_name, entry.student_id) == ("Ada Maria", "Okafor", "x1")
+
+
+@pytest.mark.parametrize("cell", ['="007123"', "'007123", " 007123\u00a0", "007123.0"])
+def test_student_numbers_keep_their_zeros(cell):
+    assert students(text(HEADER, [*ADA[:3], cell])) == [ADA]
+
+
+def test_problems_are_reported_row_by_row():
+    result = roster(
+        text(
+            HEADER,
+            ADA,
+            ["ADA", "Okafor", "", ""],
+            ["Ada", "Okafor", "ADA@example.org", "007999"],
+            ["Jürgen", "Groß", "", "007123"],
+            ["=1+1", "Müller", "zm at example", "-"],
+            HEADER,
+            ["Jan", "Berg", "", "1.23E+11"],
+            ["Printed on Monday"],
+        )
+    )
+    assert [(e.row, e.given_name, e.email) for e in result.entries] == [
+        (2, "Ada", "ada@example.org"),
+        (4, "Ada", None),
+        (6, "=1+1", None),
+    ]
+    assert list(said(result.warnings)) == [4, 6]
+    reasons = {3: "in row 2", 5: "same student number", 7: "header", 8: "rounded", 9: "full name"}
+    assert list(said(result.skipped)) == list(reasons)
+    assert all(words in said(result.skipped)[row] for row, words in reasons.items())
+
+
+def test_xlsx_is_read_as_excel_shows_it():
+    book = Workbook()
+    book.active.append(["Notes on this export"])
+    hidden = book.create_sheet()
+    hidden.append(HEADER)
+    hidden.sheet_state = "hidden"
+    sheet = book.create_sheet()
+    for row in (["Deep Learning"], [], HEADER, [*ADA[:3], 7123], JURGEN, ["Zoë", "Li", None, 12.0]):
+        sheet.append([None, *row])
+    sheet["E4"].number_format = "000000"
+    sheet["A9000"].number_format = "0.0"
+    assert students(saved(book)) == [ADA, JURGEN, ("Zoë", "Li", None, "12")]
+    assert roster(saved(book)).entries[0].row == 4
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (b"", "empty"),
+        (b"%PDF-1.7", "PDF"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", ".xls"),
+        (b"<html><table>", "web page"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "can’t be read"),
+        (zipped(mimetype="application/vnd.oasis.opendocument.spreadsheet"), ".ods"),
+        (zipped(**{"xl/workbook.xml": "<"}), "damaged"),
+        (zipped(**{"xl/workbook.xml": " " * 13_000_000}), "unpacks to more"),
+        (b"PK\x03\x04 cut off", "damaged"),
+        (b"x" * 3_000_000, "2 MB"),
+        (b"Ada,Okafor\n" * 5001, "5,000 rows"),
+        (b'First name,Last name\nAda,"Okafor\nJan,Berg', "row 2 is never closed"),
+        (b"1;2\n3;4", "No column of names"),
+    ],
+    ids=lambda case: case if isinstance(case, str) else "",
+)
+def test_refusals_name_their_cause(data, words):
+    with pytest.raises(Refusal) as refusal:
+        roster(data)
+    assert words in translator()(refusal.value.message)
+
+
+def test_the_command_prints_students_and_reports_skipped_rows():
+    result = CliRunner().invoke(main, ["roster", "check", "-", "--lang", "de"], input=CANVAS)
+    first, _ = map(json.loads, result.stdout.splitlines())
+    assert first == {
+        "given_name": "Ada",
+        "family_name": "Okafor",
+        "email": None,
+        "student_id": "007123",
+    }
+    assert (result.exit_code, result.stderr.count("Zeile")) == (0, 4)
+
+
+def test_the_command_fails_without_students():
+    result = CliRunner().invoke(main, ["roster", "check", "-"], input=text(HEADER))
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "no students" in result.stderr
+
+
+def test_the_command_loads_neither_flask_nor_sqlalchemy():
+    script = "import sys, quizapp.cli.roster; print({'flask', 'sqlalchemy'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
