@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from quizapp.maths.model import Model
-from quizapp.sheets.dealing import deal
+from quizapp.families import find_family
+from quizapp.sheets.dealing import Sheet, deal, identity
 from quizapp.sheets.plan import Plan, PlanSlot
 from quizapp.sheets.worksheet import SheetTask, Variant, Worksheet
+from quizapp.tasks.family import Task
 from quizapp.text import Refusal, msg
 
 _LETTERED_GROUPS = 6
@@ -14,7 +15,9 @@ _LETTERED_GROUPS = 6
 
 def compose(plan: Plan, seed: str) -> Worksheet:
     """The same plan and seed give the same worksheet. The seed is not kept."""
-    own = [slot.givens for slot in plan.slots if slot.givens is not None]
+    own = [
+        identity(Task(find_family(slot.family), slot.givens)) for slot in plan.slots if slot.givens
+    ]
     if len(set(own)) < len(own):
         raise _repeated()
     sheets = [set(own) for _ in range(plan.variant_count)]
@@ -42,18 +45,17 @@ def swap_task(worksheet: Worksheet, position: int, seed: str) -> Worksheet:
 def pin_task(worksheet: Worksheet, position: int, givens: object) -> Worksheet:
     """Puts the teacher's own numbers at this position in every variant."""
     old = _task_at(worksheet, position)
-    slot = PlanSlot.parse(
-        {"family": old.family, "level": old.level, "points": old.points, "givens": givens or {}}
-    )
+    task = find_family(old.family).task(givens)
+    slot = PlanSlot(family=old.family, level=old.level, points=old.points, givens=task.givens)
     for variant in worksheet.variants:
         others = variant.tasks[:position] + variant.tasks[position + 1 :]
-        if any(task.givens == slot.givens for task in others):
+        if any(identity(each.task) == identity(task) for each in others):
             raise _repeated()
     return _refill(worksheet, position, slot, "")
 
 
 def _refill(worksheet: Worksheet, position: int, slot: PlanSlot, seed: str) -> Worksheet:
-    sheets = [{task.givens for task in variant.tasks} for variant in worksheet.variants]
+    sheets = [{identity(each.task) for each in variant.tasks} for variant in worksheet.variants]
     hands = _fill(slot, sheets, seed, worksheet.plan)
     variants = [
         variant.but(tasks=(*variant.tasks[:position], *hand, *variant.tasks[position + 1 :]))
@@ -62,9 +64,7 @@ def _refill(worksheet: Worksheet, position: int, slot: PlanSlot, seed: str) -> W
     return worksheet.but(variants=tuple(variants))
 
 
-def _fill(
-    slot: PlanSlot, sheets: Sequence[set[Model]], seed: str, plan: Plan
-) -> list[list[SheetTask]]:
+def _fill(slot: PlanSlot, sheets: Sequence[Sheet], seed: str, plan: Plan) -> list[list[SheetTask]]:
     if slot.givens is None:
         hands = deal(slot, sheets, seed, plan.conventions.flip)
     else:

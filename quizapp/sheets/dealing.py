@@ -1,15 +1,17 @@
 """Deals tasks to variants from decks of equally hard ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
+from typing import TypeAlias
 
 from quizapp.families import find_family
 from quizapp.maths.model import Model
 from quizapp.sheets.plan import PlanSlot
-from quizapp.sheets.workload import MEASURES
+from quizapp.sheets.workload import measures
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.drawing import draw_tasks, reveals
+from quizapp.tasks.family import Task
 from quizapp.text import Refusal, msg
 
 _DRAWS_A_TASK = 8
@@ -17,67 +19,89 @@ _SPARE_DRAWS = 300
 _PATIENCE = 300
 """After this many draws with nothing new, a level has no more to give."""
 
+Sheet: TypeAlias = set[Hashable]
+"""The identities of the tasks that a variant has so far."""
+_Card: TypeAlias = tuple[Hashable, Model]
+
+
+def identity(task: Task) -> Hashable:
+    """The same for two tasks that must not share a sheet, such as one question shuffled twice."""
+    subject = task.family.subject
+    return task.family.id, subject(task.givens) if subject else task.givens
+
 
 class _Deck:
-    """Equally hard tasks. One comes up again only when all the others have been dealt."""
+    """Equally hard tasks. One comes up again only when no other will do."""
 
-    def __init__(self, cards: list[Model], dice: Dice) -> None:
+    def __init__(self, cards: list[_Card], dice: Dice) -> None:
         self.cards, self._dice = cards, dice
         self._left = cards[::-1]
 
-    def deal(self, on_sheet: Container[Model]) -> Model | None:
-        if all(card in on_sheet for card in self._left):
+    def deal(self, sheet: Sheet) -> Model | None:
+        if (givens := self._take(sheet)) is None:
             self._left = self._dice.sample(self.cards, len(self.cards))
+            return self._take(sheet)
+        return givens
+
+    def _take(self, sheet: Sheet) -> Model | None:
         for index in reversed(range(len(self._left))):
-            if self._left[index] not in on_sheet:
-                return self._left.pop(index)
+            if self._left[index][0] not in sheet:
+                taken, givens = self._left.pop(index)
+                sheet.add(taken)
+                return givens
         return None
 
 
 def deal(
-    slot: PlanSlot, sheets: Sequence[set[Model]], seed: str, flip: bool | None
+    slot: PlanSlot, sheets: Sequence[Sheet], seed: str, flip: bool | None
 ) -> list[list[Model]]:
-    """The slot's givens for each sheet. A sheet is the set of givens that it has, and grows.
+    """The slot's givens for each sheet, to which they are added.
 
     Each place on the sheet is served from one deck, so it is equally hard in every variant.
     """
     dice = Dice(f"deal:{seed}")
     decks = [_Deck(cards, dice) for cards in _equally_hard(slot, sheets, seed, flip)]
-    places = _share_places(decks, slot)
-    return [[_deal_one(deck, decks, sheet, slot) for deck in places] for sheet in sheets]
+    if not decks:
+        raise _too_few(slot)
+    places = _share_places(decks, slot.count)
+    return [[_deal_one([deck, *decks], sheet, slot) for deck in places] for sheet in sheets]
 
 
-def _deal_one(deck: _Deck, decks: list[_Deck], sheet: set[Model], slot: PlanSlot) -> Model:
-    for source in (deck, *decks):
-        if (givens := source.deal(sheet)) is not None:
-            sheet.add(givens)
+def _deal_one(decks: list[_Deck], sheet: Sheet, slot: PlanSlot) -> Model:
+    for deck in decks:
+        if (givens := deck.deal(sheet)) is not None:
             return givens
     raise _too_few(slot)
 
 
-def _share_places(decks: list[_Deck], slot: PlanSlot) -> list[_Deck]:
+def _share_places(decks: list[_Deck], count: int) -> list[_Deck]:
     """Gives each place to the deck that has the most tasks to spare for it."""
-    if sum(len(deck.cards) for deck in decks) < slot.count:
-        raise _too_few(slot)
     served: Counter[_Deck] = Counter()
     places = []
-    for _ in range(slot.count):
+    for _ in range(count):
         places.append(max(decks, key=lambda deck: len(deck.cards) / (served[deck] + 1)))
         served[places[-1]] += 1
     return places
 
 
 def _equally_hard(
-    slot: PlanSlot, sheets: Sequence[set[Model]], seed: str, flip: bool | None
-) -> list[list[Model]]:
+    slot: PlanSlot, sheets: Sequence[Sheet], seed: str, flip: bool | None
+) -> list[list[_Card]]:
     """Groups of tasks, by the strictest measure that leaves no task to be used twice."""
-    groupings: list[dict[Hashable, list[Model]]] = [defaultdict(list) for _ in MEASURES]
+    family = find_family(slot.family)
+    groupings: list[dict[Hashable, list[_Card]]] = [defaultdict(list) for _ in measures(family)]
     full_groups = 0
-    for givens, workloads in _candidates(slot, sheets, seed, flip):
-        for grouping, workload in zip(groupings, workloads, strict=True):
-            grouping[workload].append(givens)
-        full_groups += len(groupings[0][workloads[0]]) % len(sheets) == 0
-        if full_groups == slot.count:
+    for task in _candidates(slot, sheets, seed, flip):
+        card = identity(task), task.givens
+        groups = [
+            grouping[measure(task)]
+            for grouping, measure in zip(groupings, measures(family), strict=True)
+        ]
+        for group in groups:
+            group.append(card)
+        full_groups += len(groups[0]) % len(sheets) == 0
+        # Where tasks share subjects, a sheet needs spare ones to choose from.
+        if full_groups == slot.count and family.subject is None:
             break
     for grouping in groupings:
         if sum(len(group) // len(sheets) for group in grouping.values()) >= slot.count:
@@ -86,19 +110,26 @@ def _equally_hard(
 
 
 def _candidates(
-    slot: PlanSlot, sheets: Sequence[set[Model]], seed: str, flip: bool | None
-) -> Iterator[tuple[Model, list[Hashable]]]:
-    seen = set.intersection(*sheets)
-    tasks = draw_tasks(find_family(slot.family), slot.level, seed, flip)
+    slot: PlanSlot, sheets: Sequence[Sheet], seed: str, flip: bool | None
+) -> Iterator[Task]:
+    """Different tasks that suit the slot. Those that some variant has already come last."""
+    dealt = set().union(*sheets)
+    seen: set[Model] = set()
+    last_resort = []
     in_vain = 0
+    tasks = draw_tasks(find_family(slot.family), slot.level, seed, flip)
     for task in islice(tasks, _DRAWS_A_TASK * slot.count * len(sheets) + _SPARE_DRAWS):
         if task.givens in seen or (slot.exposing and not reveals(task, slot.exposing)):
             if (in_vain := in_vain + 1) == _PATIENCE:
-                return
+                break
+            continue
+        in_vain = 0
+        seen.add(task.givens)
+        if identity(task) in dealt:
+            last_resort.append(task)
         else:
-            in_vain = 0
-            seen.add(task.givens)
-            yield task.givens, [measure(task) for measure in MEASURES]
+            yield task
+    yield from last_resort
 
 
 def _too_few(slot: PlanSlot) -> Refusal:

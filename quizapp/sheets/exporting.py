@@ -12,7 +12,7 @@ from quizapp.sheets.worksheet import Worksheet
 
 # By name, so that an export imports only the libraries of its own format.
 _WRITERS: dict[Format, str] = {
-    "pdf": "quizapp.sheets.pdf:write_pdf",
+    "pdf": "quizapp.sheets.pdf.writer:write_pdf",
     "docx": "quizapp.sheets.word:write_docx",
     "moodle": "quizapp.sheets.banks.moodle:write_moodle",
     "qti12": "quizapp.sheets.banks.qti12:write_qti12",

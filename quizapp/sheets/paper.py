@@ -1,7 +1,6 @@
 """What every paper format prints: a variant's sheet, key and solutions, fully translated."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 from quizapp.render.blocks import view_steps
 from quizapp.render.questions import view_question, written_line, written_rows
@@ -12,6 +11,7 @@ from quizapp.tasks.family import Task
 from quizapp.tasks.parts import Answers, ChoicePart, GridPart, Part, VectorPart
 from quizapp.text import Translator, msg, plural
 
+_WRONG_PARTS_SHOWN = 2
 _CONTENT_NAMES = {
     "sheets": msg("Worksheet"),
     "key": msg("Answer key"),
@@ -75,7 +75,7 @@ class SheetView:
 @dataclass(slots=True)
 class WrongView:
     answers: list[AnswerView]
-    """Only the parts that differ from the key."""
+    """The first parts that differ from the key."""
     meaning: str
 
 
@@ -188,12 +188,22 @@ def _note(task: Task, say: Translator) -> str:
 
 
 def _wrong(task: Task, say: Translator) -> list[WrongView]:
-    views = []
-    for answers, together in groupby(task.wrong_keys, lambda wrong: wrong.answers):
-        differing = {part: value for part, value in answers.items() if value != task.key[part]}
-        meaning = " / ".join(dict.fromkeys(say(wrong.mistake.title) for wrong in together))
-        views.append(WrongView(_answers(task, differing, say), meaning))
-    return views
+    """Each mistake once, with the first parts in which it shows. Those that look alike merge."""
+    firsts = {wrong.mistake.id: wrong for wrong in reversed(task.wrong_keys)}
+    meanings: dict[tuple[tuple[str, object], ...], list[str]] = {}
+    for wrong in task.wrong_keys:
+        if firsts[wrong.mistake.id] is wrong:
+            differing = [
+                (part.id, wrong.answers[part.id])
+                for part in task.question.parts
+                if wrong.answers.get(part.id, task.key[part.id]) != task.key[part.id]
+            ]
+            shown = tuple(differing[:_WRONG_PARTS_SHOWN])
+            meanings.setdefault(shown, []).append(say(wrong.mistake.title))
+    return [
+        WrongView(_answers(task, dict(shown), say), " / ".join(titles))
+        for shown, titles in meanings.items()
+    ]
 
 
 def _answers(task: Task, answers: Answers, say: Translator) -> list[AnswerView]:

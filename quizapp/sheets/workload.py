@@ -1,10 +1,11 @@
 """How much work a task is, so that variants can be given the same amount."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Any
 
 from quizapp.maths.numbers import shape_of
 from quizapp.tasks import blocks
-from quizapp.tasks.family import Task
+from quizapp.tasks.family import Family, Task
 from quizapp.text import Message
 
 
@@ -24,8 +25,12 @@ def _sizes_and_wording(task: Task) -> Hashable:
     return _sizes(task), frozenset(_sentences(texts))
 
 
-MEASURES: tuple[Callable[[Task], Hashable], ...] = (_sizes_and_wording, _sizes, _kinds_of_answer)
-"""From the strictest down. Tasks that measure the same are equally hard."""
+def measures(family: Family[Any]) -> tuple[Callable[[Task], Hashable], ...]:
+    """From the strictest down. Tasks that measure the same are equally hard."""
+    if family.subject:
+        # Here the wording is the task itself, and variants should differ in it.
+        return _sizes, _kinds_of_answer
+    return _sizes_and_wording, _sizes, _kinds_of_answer
 
 
 def _flattened(items: Iterable[blocks.Block | str]) -> Iterator[blocks.Block]:

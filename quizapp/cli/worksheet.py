@@ -1,0 +1,155 @@
+"""`quizapp worksheet`: exports without a server or a database."""
+
+import re
+from pathlib import Path
+from typing import Any, BinaryIO, get_args
+
+import click
+from click.core import ParameterSource
+
+from quizapp.cli import _options
+from quizapp.cli._progress import ProgressLine
+from quizapp.maths import exact_json
+from quizapp.sheets.composing import compose, pin_task, swap_task
+from quizapp.sheets.exporting import export
+from quizapp.sheets.options import ExportOptions, Format, Packing
+from quizapp.sheets.plan import MAX_VARIANTS, Paper, Plan, PlanSlot
+from quizapp.sheets.worksheet import Worksheet
+from quizapp.text import Lang, translator
+
+_TASK = re.compile(
+    r"(?P<family>[\w-]+)(:(?P<level>\d+)(:(?P<count>\d+)(:(?P<points>\d+))?)?)?"
+    r"(@(?P<exposing>[\w-]+))?"
+)
+_FORMAT_OF_SUFFIX = {".docx": "docx", ".xml": "moodle", ".json": "json"}
+
+
+def _read_slot(text: str) -> PlanSlot:
+    if text.lstrip().startswith("{"):
+        return PlanSlot.parse(exact_json.loads(text))
+    if not (found := _TASK.fullmatch(text.strip().lower())):
+        raise click.BadParameter(f"“{text}” is not of the form conv2d, conv2d:2 or conv2d:2:10.")
+    return PlanSlot.parse({name: value for name, value in found.groupdict().items() if value})
+
+
+@click.command()
+@click.option(
+    "--task",
+    "slots",
+    multiple=True,
+    metavar="FAMILY[:LEVEL[:COUNT[:POINTS]]][@MISTAKE]",
+    callback=lambda _context, _parameter, texts: tuple(map(_read_slot, texts)),
+    help="""Repeat for more. For your own numbers: {"family": …, "givens": …}.""",
+)
+@click.option("--variants", default=1, help=f"2 gives groups A and B. At most {MAX_VARIANTS}.")
+@click.option("--student", "students", multiple=True, help="A sheet with this name. Repeatable.")
+@click.option("--roster", type=click.File("rb"), help="A class list: a named sheet for everyone.")
+@click.option("--title", default="")
+@click.option("--instructions", default="")
+@click.option("--paper", type=click.Choice(get_args(Paper), case_sensitive=False), default="a4")
+@_options.lang
+@_options.conventions
+@_options.seed
+@click.option("--reprint", type=click.File("rb"), help="Take the worksheet from a JSON export.")
+@click.option("--swap", "swaps", type=int, multiple=True, metavar="N", help="Draw task N anew.")
+@click.option(
+    "--pin",
+    "pins",
+    type=(int, str),
+    multiple=True,
+    metavar="N GIVENS",
+    help="Give task N your own numbers, as JSON.",
+)
+@click.option(
+    "--format",
+    "format_",
+    type=click.Choice(get_args(Format), case_sensitive=False),
+    help="Default: docx, moodle or json for a file named .docx, .xml or .json, else pdf.",
+)
+@click.option(
+    "--contents", default="sheets,key", show_default=True, help="Any of sheets, key, solutions."
+)
+@click.option(
+    "--packing",
+    type=click.Choice(get_args(Packing)),
+    default="merged",
+    show_default=True,
+    help="apart: a ZIP with a file for each content. each: a ZIP of tagged PDFs for each variant.",
+)
+@click.option("--duplex", is_flag=True, help="Start each variant on a fresh leaf.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
+def command(
+    seed: str,
+    reprint: BinaryIO | None,
+    swaps: tuple[int, ...],
+    pins: tuple[tuple[int, str], ...],
+    format_: Format | None,
+    contents: str,
+    packing: Packing,
+    duplex: bool,
+    output: Path,
+    **plan: Any,
+) -> None:
+    """Export a worksheet's variants as PDF, DOCX, a question bank or JSON."""
+    options = ExportOptions.parse(
+        {
+            "format": format_ or _FORMAT_OF_SUFFIX.get(output.suffix.lower(), "pdf"),
+            "contents": contents.lower().replace(",", " ").split(),
+            "packing": packing,
+            "duplex": duplex,
+        }
+    )
+    if output.suffix.lower() in (".pdf", ".docx") and packing != "merged":
+        raise click.UsageError(f"--packing {packing} writes a ZIP: name the output ….zip.")
+    worksheet = _stored(reprint, plan) if reprint else compose(_plan(**plan), seed)
+    for number in swaps:
+        worksheet = swap_task(worksheet, number - 1, seed)
+    for number, givens in pins:
+        worksheet = pin_task(worksheet, number - 1, exact_json.loads(givens))
+    try:
+        with ProgressLine(output.name) as progress:
+            export(worksheet, options, output, progress)
+    except OSError as error:
+        raise click.ClickException(f"Can't write {output}: {error.strerror}.") from error
+    if (distinct := worksheet.distinct_variants) < len(worksheet.variants):
+        click.echo(
+            f"Only {distinct} of the {len(worksheet.variants)} variants differ. "
+            "Add drawn tasks to tell them all apart.",
+            err=True,
+        )
+
+
+def _was_given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is not ParameterSource.DEFAULT
+
+
+def _stored(file: BinaryIO, plan: dict[str, Any]) -> Worksheet:
+    from quizapp.sheets.data import read_worksheet
+
+    changes = {name: value for name, value in plan.items() if _was_given(name)}
+    if changes.keys() - {"title", "instructions", "paper", "lang"}:
+        raise click.UsageError("A reprint keeps its tasks, variants, names and conventions.")
+    worksheet = read_worksheet(file.read())
+    return worksheet.but(plan=Plan.parse(dict(worksheet.plan) | changes))
+
+
+def _plan(roster: BinaryIO | None, students: tuple[str, ...], **plan: Any) -> Plan:
+    if not plan["slots"]:
+        raise click.UsageError("Name at least one --task, such as --task conv2d:1:5.")
+    if roster:
+        students += _names(roster, plan["lang"])
+    if students and _was_given("variants"):
+        raise click.UsageError("With names, each student gets a variant: leave out --variants.")
+    return Plan.parse(plan | {"students": students})
+
+
+def _names(file: BinaryIO, lang: Lang) -> tuple[str, ...]:
+    from quizapp.classroom import rosters
+
+    rows = rosters.read_table(file.read(rosters.MAX_BYTES + 1), lang)
+    roster = rosters.read_roster(rows, rosters.guess_layout(rows))
+    for remark in roster.skipped:
+        click.echo(f"Row {remark.row}: {translator()(remark.message)}", err=True)
+    if not roster.entries:
+        raise click.ClickException("The list holds no students.")
+    return tuple(entry.name for entry in roster.entries)

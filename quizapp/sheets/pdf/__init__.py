@@ -1,0 +1,1 @@
+"""PDF, set by Typst from `templates/sheets/`."""

@@ -1,0 +1,107 @@
+// Lays out each kind of view. `slot` draws the place where a part is answered.
+
+#import "theme.typ": *
+#import "grids.typ": *
+
+#let side-by-side(items) = block(above: 3mm, below: 3mm, {
+  set par(leading: 3mm)
+  items.join()
+})
+
+// A symbol stays with the thing that follows it, when a row wraps.
+#let symbol-between(symbol) = {
+  centred(pad(top: label-height, right: 3mm, text(font: "New Computer Modern Math", size: 14pt, symbol)))
+  sym.wj
+}
+
+#let item(body) = {
+  centred(body)
+  h(3mm, weak: true)
+  sym.zws
+}
+
+#let data-table(view) = table(
+  columns: view.header.len(),
+  inset: (x: 2.5mm, y: 1.6mm),
+  stroke: (_, y) => (top: if y <= 1 { rule } else { hairline }, bottom: rule),
+  table.header(..view.header.map(strong)),
+  ..view.rows.flatten(),
+)
+
+#let listing(view) = block(stroke: (left: 1.2pt + luma(150)), inset: (left: 3mm, y: 1mm), {
+  set text(font: "DejaVu Sans Mono", size: 8.5pt)
+  let line(source) = source.replace(regex("^ +"), indent => "\u{a0}" * indent.text.len())
+  let number(index) = if view.numbered { (text(fill: muted, str(index + 1)),) } else { () }
+  grid(
+    columns: if view.numbered { 2 } else { 1 },
+    column-gutter: 3mm,
+    row-gutter: 2mm,
+    ..view.lines.enumerate().map(((index, source)) => (..number(index), line(source))).flatten(),
+  )
+})
+
+#let drawing(view) = {
+  // At this size, four pictures fit side by side.
+  let body = scale(85%, reflow: true, image(bytes(view.svg), format: "svg", alt: view.description))
+  if view.label == "" { body } else { labelled(view.label, body) }
+}
+
+#let stage(view) = box(
+  stroke: if view.fails { heavy } else { hairline },
+  radius: 1mm,
+  inset: 2mm,
+  grid(
+    align: center,
+    row-gutter: 1.8mm,
+    text(size: small, view.layer),
+    pdf.artifact(image(bytes(view.svg), format: "svg", height: 10mm)),
+    strong(if view.fails { "✗" } else { view.shape }),
+    ..if view.note != "" { (note(view.note),) },
+  ),
+)
+
+#let chain(view) = side-by-side(
+  view.stages.map(each => item(stage(each))).intersperse(centred(pad(right: 3mm, "→")) + sym.wj),
+)
+
+// On paper the window can't move: it is framed at its first stop, and every stop is listed.
+#let sweep(view) = {
+  let first = view.stops.first()
+  side-by-side((
+    ..view.inputs.map(each => item(value-grid(each, marked: first.covers))),
+    ..view.kernels.map(each => item(value-grid(each))),
+    symbol-between("→"),
+    item(value-grid(view.output, marked: (first.cell,))),
+  ))
+  set text(size: 10pt)
+  table(
+    columns: (auto, 1fr),
+    stroke: none,
+    inset: (left: 0pt, right: 4mm, y: 1.1mm),
+    ..view.stops.map(stop => (text(fill: muted, stop.label), stop.working)).flatten(),
+  )
+}
+
+#let draw(view, slot, in-row: false) = {
+  let kind = view.kind
+  if kind == "text" {
+    par(view.text.replace(" × ", "\u{a0}×\u{a0}"))
+  } else if kind == "formula" {
+    block(inset: (left: if in-row { 0mm } else { 6mm }), par(hanging-indent: 6mm, view.text))
+  } else if kind == "grid" {
+    value-grid(view)
+  } else if kind == "row" {
+    side-by-side(view.items.map(each => {
+      let body = draw(each, slot, in-row: true)
+      if each.kind == "symbol" { body } else { item(body) }
+    }))
+  } else if kind == "symbol" {
+    symbol-between(view.text)
+  } else if kind == "slot" {
+    slot(view.part, in-row)
+  } else {
+    (table: data-table, code: listing, figure: drawing, chain: chain, sweep: sweep).at(kind)(view)
+  }
+}
+
+#let draw-all(views, slot: none) = for view in views { draw(view, slot) }
