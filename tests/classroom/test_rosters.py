@@ -145,6 +145,10 @@ def test_stud_ip():
         "Lp.\tNazwisko i imię\n1\tOkafor Ada\n2\tvan der Berg Jan Willem",
         "Name, Vorname\nOkafor, Ada\nvan der Berg, Jan Willem",
         "Ada\tOkafor\nJan Willem\tvan der Berg",
+        "Students\nAda\tOkafor\nJan Willem\tvan der Berg",
+        "Ada;Okafor;Student\nJan Willem;van der Berg;Student",
+        "Name;Group;Mark;Note\nAda Okafor;A;1;\nJan Willem van der Berg;B;2;",
+        "```\nName\nAda Okafor\nJan Willem van der Berg\n```",
         "Ada Okafor <ada@example.org>\nJan Willem van der Berg <jb@example.org>",
         "Ada Okafor, ada@example.org\nJan Willem van der Berg, jb@example.org",
         "Ada Okafor, 007123\nJan Willem van der Berg, 007125",
@@ -165,6 +169,19 @@ def test_a_corrected_layout_is_followed():
 @pytest.mark.parametrize("cell", ['="007123"', "'007123", " 007123\u00a0", "007123.0"])
 def test_student_numbers_keep_their_zeros(cell):
     assert students(text(HEADER, [*ADA[:3], cell])) == [ADA]
+
+
+@pytest.mark.parametrize(
+    "cell", ["3 012 345", "3.012.345", "3,012,345.00", "３０１２３４５", "3,012345E+06"]
+)
+def test_a_number_format_is_no_part_of_a_student_number(cell):
+    assert students(text(HEADER, [*ADA[:3], cell], delimiter=";"))[0][3] == "3012345"
+
+
+def test_half_a_name_is_kept_with_a_warning():
+    result = roster(text(HEADER, ["", *ADA[1:]]))
+    assert [entry.name for entry in result.entries] == ["Okafor"]
+    assert "one part of a name" in said(result.warnings)[2]
 
 
 def test_problems_are_reported_row_by_row():

@@ -1,11 +1,11 @@
 """Picks the students out of a table, and says why each other row is left out."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from quizapp.classroom.rosters import vocabulary
-from quizapp.classroom.rosters.layout import EMAIL, LIST_MARK, Layout
+from quizapp.classroom.rosters.cells import email, names, student_id
+from quizapp.classroom.rosters.layout import EMAIL, Layout
 from quizapp.classroom.rosters.limits import Table
 from quizapp.classroom.rosters.vocabulary import Field, folded
 from quizapp.text import Message, Refusal, msg
@@ -14,9 +14,6 @@ MAX_NAME = 100
 MAX_STUDENT_ID = 40
 
 _NAME_FIELDS = {"given_name", "family_name", "full_name", "family_then_given"}
-# The ways in which spreadsheets and scripts dress up a number: ="007", '007 and 7.0.
-_DRESSED_ID = re.compile(r"""="(.*)"|'(.*)|(\d+)[.,]00?""")
-_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +41,7 @@ class Roster:
     entries: list[Entry] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
-    """About rows that are among the entries, but without their email address."""
+    """About rows that are among the entries, but lack part of the name or their email."""
 
 
 def read_roster(rows: Table, layout: Layout) -> Roster:
@@ -76,8 +73,8 @@ def _entry(number: int, row: Sequence[str], layout: Layout) -> Entry:
     values: dict[Field, str] = {}
     for name, cell in cells:  # Two columns of given names make one double name.
         values[name] = f"{values[name]} {cell}" if name in values and name in _NAME_FIELDS else cell
-    given, family = _names(values)
-    entry = Entry(number, given, family, _email(values), _student_id(values))
+    given, family = names(values)
+    entry = Entry(number, given, family, email(values), student_id(values))
     _check_person(
         entry, wants_both_names={"given_name", "family_name"} <= {*layout.columns.values()}
     )
@@ -86,51 +83,12 @@ def _entry(number: int, row: Sequence[str], layout: Layout) -> Entry:
     return entry
 
 
-def _names(values: Mapping[Field, str]) -> tuple[str, str]:
-    whole = values.get("full_name") or values.get("family_then_given")
-    if not whole:
-        return values.get("given_name", ""), values.get("family_name", "")
-    whole = LIST_MARK.sub("", EMAIL.sub("", whole).replace("<>", "")).strip(" ,;")
-    family, comma, given = whole.partition(",")
-    if comma:
-        return given.strip(), family.strip()
-    words = whole.split()
-    particles = [folded(word) in vocabulary.NAME_PARTICLES or word == "der" for word in words]
-    if "full_name" in values:
-        cut = next((i for i in range(1, len(words)) if particles[i]), len(words) - 1)
-        return " ".join(words[:cut]), " ".join(words[cut:])
-    cut = next((i for i in range(len(words)) if not particles[i]), 0) + 1
-    return " ".join(words[cut:]), " ".join(words[:cut])
-
-
-def _email(values: Mapping[Field, str]) -> str | None:
-    """The first address in its own column or, as in `Ada Okafor <ada@example.org>`, the name's."""
-    text = values.get("email", "")
-    if found := EMAIL.search(text or values.get("full_name", "")):
-        return found[0]
-    return None if folded(text) in vocabulary.NOTHING else text
-
-
-def _student_id(values: Mapping[Field, str]) -> str | None:
-    text = values.get("student_id", "")
-    if dressed := _DRESSED_ID.fullmatch(text):
-        text = "".join(dressed.groups(""))
-    if _ROUNDED_ID.fullmatch(text):
-        raise Refusal(
-            msg(
-                "The spreadsheet rounded the student number to {text}. Format its column as text.",
-                text=text[:MAX_STUDENT_ID],
-            )
-        )
-    return None if folded(text) in vocabulary.NOTHING else text
-
-
 def _check_person(entry: Entry, *, wants_both_names: bool) -> None:
-    if not entry.name:
+    name = folded(entry.name)
+    if not name:
         raise Refusal(msg("This row has no name."))
     if len(entry.name) > MAX_NAME or len(entry.student_id or "") > MAX_STUDENT_ID:
         raise Refusal(msg("The name or the student number is too long."))
-    name = folded(entry.name)
     if name in vocabulary.TEST_STUDENT:
         raise Refusal(msg("“{name}” is the platform’s test account.", name=entry.name))
     is_half = wants_both_names and not (entry.given_name and entry.family_name)
@@ -147,7 +105,9 @@ def _check_enrolled(entry: Entry, column: Field, cell: str) -> None:
         )
     if vocabulary.WAITING.search(status):
         raise Refusal(msg("{name} is still waiting for a place.", name=entry.name))
-    if vocabulary.LEFT.search(status) or (column == "has_left" and folded(cell) in vocabulary.YES):
+    if vocabulary.LEFT.search(status) or (
+        column == "has_left" and vocabulary.YES.fullmatch(folded(cell))
+    ):
         raise Refusal(msg("{name} has left the course.", name=entry.name))
 
 
@@ -182,6 +142,9 @@ class _Collector:
         if problem := self._email_problem(entry):
             self.roster.warnings.append(Remark(entry.row, problem))
             entry = replace(entry, email=None)
+        if not (entry.given_name and entry.family_name):
+            half = msg("“{name}” is only one part of a name.", name=entry.name)
+            self.roster.warnings.append(Remark(entry.row, half))
         self.by_name.setdefault(entry.name.casefold(), entry)
         self.roster.entries.append(entry)
 

@@ -39,24 +39,31 @@ def guess_layout(rows: Table) -> Layout:
     header_row = find_header(rows)
     if header_row is None:
         return Layout(None, _by_content(rows))
-    columns = _by_heading(rows[header_row])
+    header, body = rows[header_row], rows[header_row + 1 :]
+    columns = _by_heading(header)
+    is_title = sum(map(bool, header)) == 1 and len(_columns_that(bool, body)) > 1
+    if is_title:
+        return Layout(header_row, _by_content(body))
     if "email" not in columns.values():
-        emails = _columns_that(EMAIL.fullmatch, rows[header_row + 1 :])
+        emails = _columns_that(EMAIL.fullmatch, body)
         columns |= dict.fromkeys([index for index in emails if index not in columns][:1], "email")
     return Layout(header_row, dict(sorted(columns.items())))
 
 
 def find_header(rows: Table) -> int | None:
     strengths = [header_strength(row) for row in rows[:HEADER_SEARCH_ROWS]]
-    return strengths.index(max(strengths)) if any(strengths) else None
+    if not any(strengths):
+        return None
+    best = strengths.index(max(strengths))
+    is_role = strengths[best : best + 2] == [1, 1] and sum(map(bool, rows[best])) > 1
+    return None if is_role else best
 
 
 def header_strength(row: Sequence[str]) -> int:
     """The number of fields that a row names. A student whose role is “Student” is no header."""
     fields = {found[0] for found in map(_heading, row) if found}
-    filled = sum(map(bool, row))
     holds_data = any(EMAIL.fullmatch(cell) or _STUDENT_ID.fullmatch(cell) for cell in row)
-    return 0 if len(fields) == 1 and (holds_data or filled > 3) else len(fields)
+    return 0 if len(fields) == 1 and holds_data else len(fields)
 
 
 def _heading(cell: str) -> tuple[Field, int] | None:

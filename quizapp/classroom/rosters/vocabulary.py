@@ -64,7 +64,7 @@ WAITING = re.compile(
     "wait|subscriber|pending|request|warte|awaiting|antrag|anwaerter|vorlaeufig|oczekuj|rezerwow"
 )
 LEFT = re.compile("dropped|withdrawn|suspended|inactive|abgemeldet|exmatrik|skreslon|rezygn")
-YES = frozenset(_words("1|1.0|x|y|yes|true|j|ja|wahr|t|tak|prawda"))
+YES = re.compile(r"1\w*|x|y|yes|true|j|ja|wahr|t|tak|prawda")
 NOTHING = frozenset(_words("|n/a|null|none|nan|k. A.|keine|brak"))
 TEST_STUDENT = frozenset(_words("Test Student|Testteilnehmer|Test Teilnehmer|Student testowy"))
 NO_PERSON = frozenset(
