@@ -19,9 +19,19 @@ def upgrade() -> None:
         sa.Column("families", sa.Text(), nullable=True),
         sa.Column("join_code", sa.String(), nullable=True),
         sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("from_lms", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_courses")),
         sa.UniqueConstraint("join_code", name=op.f("uq_courses_join_code")),
+    )
+    op.create_table(
+        "ended_sign_ins",
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_ended_sign_ins")),
+    )
+    op.create_index(
+        op.f("ix_ended_sign_ins_expires_at"), "ended_sign_ins", ["expires_at"], unique=False
     )
     op.create_table(
         "people",
@@ -45,6 +55,20 @@ def upgrade() -> None:
         sa.Column("value", sa.String(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_secrets")),
     )
+    op.create_table(
+        "site_options",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_site_options")),
+    )
+    op.create_table(
+        "tallies",
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("count", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_tallies")),
+    )
+    op.create_index(op.f("ix_tallies_expires_at"), "tallies", ["expires_at"], unique=False)
     op.create_table(
         "assignments",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -71,6 +95,10 @@ def upgrade() -> None:
         sa.Column("email", sa.String(), nullable=True),
         sa.Column("student_id", sa.String(), nullable=True),
         sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("listed", sa.Boolean(), nullable=False),
+        sa.Column("outside_id", sa.String(), nullable=True),
+        sa.Column("on_hold", sa.Boolean(), nullable=False),
+        sa.Column("joined_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id"], ["courses.id"], name=op.f("fk_members_course_id"), ondelete="CASCADE"
         ),
@@ -81,6 +109,39 @@ def upgrade() -> None:
         sa.UniqueConstraint("course_id", "person_id", name=op.f("uq_members_course_id_person_id")),
     )
     op.create_index(op.f("ix_members_person_id"), "members", ["person_id"], unique=False)
+    op.create_table(
+        "one_time_links",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("purpose", sa.String(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=True),
+        sa.Column("issuer_id", sa.Integer(), nullable=True),
+        sa.Column("note", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["issuer_id"],
+            ["people.id"],
+            name=op.f("fk_one_time_links_issuer_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"],
+            ["people.id"],
+            name=op.f("fk_one_time_links_person_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_one_time_links")),
+        sa.UniqueConstraint("digest", name=op.f("uq_one_time_links_digest")),
+    )
+    op.create_index(
+        op.f("ix_one_time_links_expires_at"), "one_time_links", ["expires_at"], unique=False
+    )
+    op.create_index(
+        op.f("ix_one_time_links_issuer_id"), "one_time_links", ["issuer_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_one_time_links_person_id"), "one_time_links", ["person_id"], unique=False
+    )
     op.create_table(
         "skills",
         sa.Column("person_id", sa.Integer(), nullable=False),
@@ -135,6 +196,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_attempts")),
         sa.UniqueConstraint("task_id", "number", name=op.f("uq_attempts_task_id_number")),
     )
+    op.create_table(
+        "forfeits",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("mark", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_forfeits_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "mark", name=op.f("pk_forfeits")),
+    )
+    op.create_index(op.f("ix_forfeits_mark"), "forfeits", ["mark"], unique=False)
     op.create_table(
         "diagnoses",
         sa.Column("attempt_id", sa.Integer(), nullable=False),

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
-from quizapp.classroom.errors import NotFound
+from quizapp.classroom.errors import Conflict, Forbidden, NotFound
 from quizapp.store.tables.courses import Course, Member, MemberRole
 from quizapp.store.tables.people import Person
+from quizapp.text import msg
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,9 @@ def within_reach(actor: Actor, role: MemberRole | None = None) -> ColumnElement[
     """A condition on `Course`: the actor is in it, in that role or in any."""
     if actor.all_courses:
         return true()
-    joined = select(Member.course_id).where(Member.person_id == actor.person.id, Member.active)
+    joined = select(Member.course_id).where(
+        Member.person_id == actor.person.id, Member.active, ~Member.on_hold
+    )
     if role is not None:
         joined = joined.where(Member.role == role)
     if actor.only_course is not None:
@@ -46,4 +49,26 @@ def membership(db: Session, actor: Actor, course_id: int) -> Member:
     )
     if actor.only_course not in (None, course_id) or (member := db.scalar(query)) is None:
         raise NotFound
+    if member.on_hold:
+        raise Forbidden(
+            msg("Your password was reset. Ask this course’s teacher to let you back in.")
+        )
     return member
+
+
+def editable_course(db: Session, actor: Actor, course_id: int) -> Course:
+    """A course that the actor teaches and is about to change."""
+    course = taught_course(db, actor, course_id)
+    require_current(course)
+    return course
+
+
+def require_current(course: Course) -> None:
+    if course.archived:
+        raise Conflict(msg("This course is archived, so nothing in it can be changed."))
+
+
+def require_whole_account(actor: Actor) -> None:
+    """For whatever reaches beyond one course: making courses, invitations and tokens."""
+    if actor.only_course is not None:
+        raise Forbidden(msg("This sign-in is for one course only."))

@@ -23,7 +23,9 @@ class Course(Table):
     families: Mapped[list[str] | None] = mapped_column(ExactJson)
     """None stands for all of them."""
     join_code: Mapped[str | None] = mapped_column(unique=True)
+    """None while nobody can join by code."""
     archived: Mapped[bool] = mapped_column(default=False)
+    from_lms: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[CreatedAt]
 
     @property
@@ -47,6 +49,13 @@ class Member(Table):
     student_id: Mapped[str | None]
     active: Mapped[bool] = mapped_column(default=True)
     """A member who left keeps their results, but has no access."""
+    listed: Mapped[bool] = mapped_column(default=False)
+    """A teacher entered or imported the name; the student did not just type it."""
+    outside_id: Mapped[str | None]
+    """How an LMS knows the person."""
+    on_hold: Mapped[bool] = mapped_column(default=False)
+    """Another teacher's link set the password, so this course's teacher must let them back in."""
+    joined_at: Mapped[CreatedAt]
 
     course: Mapped[Course] = relationship()
     person: Mapped[Person] = relationship()

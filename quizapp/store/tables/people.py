@@ -3,9 +3,10 @@ from typing import Literal
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from quizapp.store.columns import CreatedAt, Id, RandomKey, Table
+from quizapp.store.columns import CreatedAt, Id, RandomKey, Table, belongs_to
 
 Role = Literal["guest", "student", "teacher"]
+LinkPurpose = Literal["first-teacher", "invitation", "student-password", "password"]
 
 
 class Person(Table):
@@ -22,3 +23,25 @@ class Person(Table):
     created_at: Mapped[CreatedAt]
     expires_at: Mapped[datetime | None] = mapped_column(index=True)
     """When a guest is deleted, unless they answer something before."""
+
+
+class OneTimeLink(Table):
+    __tablename__ = "one_time_links"
+
+    id: Mapped[Id]
+    digest: Mapped[str] = mapped_column(unique=True)
+    purpose: Mapped[LinkPurpose]
+    person_id: Mapped[int | None] = belongs_to("people.id", index=True)
+    """Whose password it sets. None if it makes a new account."""
+    issuer_id: Mapped[int | None] = belongs_to("people.id", index=True)
+    note: Mapped[str] = mapped_column(default="")
+    expires_at: Mapped[datetime] = mapped_column(index=True)
+
+
+class EndedSignIn(Table):
+    """Makes a copy of a signed-out cookie worthless, while signing in needs no write."""
+
+    __tablename__ = "ended_sign_ins"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    expires_at: Mapped[datetime] = mapped_column(index=True)

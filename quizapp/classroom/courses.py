@@ -1,0 +1,129 @@
+"""A course's life: from its making, through the next term's copy, to its deletion."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Self
+from zoneinfo import available_timezones
+
+from pydantic import field_validator
+from sqlalchemy import delete, exists, func, select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.access import (
+    Actor,
+    editable_course,
+    require_whole_account,
+    taught_course,
+    within_reach,
+)
+from quizapp.classroom.codes import new_code
+from quizapp.classroom.errors import Forbidden
+from quizapp.classroom.names import Name
+from quizapp.families import find_family
+from quizapp.maths.model import Model
+from quizapp.store.tables.courses import Course, Member, MemberRole
+from quizapp.store.tables.people import Person
+from quizapp.tasks.conventions import Conventions
+from quizapp.text import Lang, Refusal, msg
+
+JOIN_CODE_LENGTH = 8
+
+
+@cache
+def time_zones() -> list[str]:
+    return sorted(available_timezones() - {"localtime", "Factory"})
+
+
+class CourseSettings(Model):
+    name: Name
+    lang: Lang = "en"
+    time_zone: str = "UTC"
+    conventions: Conventions = Conventions()
+    families: list[str] | None = None
+    """None stands for all of them."""
+
+    @field_validator("time_zone")
+    @classmethod
+    def _is_a_zone(cls, zone: str) -> str:
+        if zone not in time_zones():
+            raise Refusal(msg("Choose a time zone such as Europe/Warsaw."))
+        return zone
+
+    @field_validator("families")
+    @classmethod
+    def _are_families(cls, chosen: list[str] | None) -> list[str] | None:
+        if chosen == []:
+            raise Refusal(msg("Choose at least one task family."))
+        return chosen and [find_family(family).id for family in dict.fromkeys(chosen)]
+
+    @classmethod
+    def of(cls, course: Course) -> Self:
+        return cls.model_validate(course, from_attributes=True)
+
+    def apply_to(self, course: Course) -> None:
+        course.name, course.lang, course.time_zone = self.name, self.lang, self.time_zone
+        course.flip, course.axes = self.conventions.flip, self.conventions.axes
+        course.families = self.families
+
+
+def list_courses(db: Session, actor: Actor, role: MemberRole | None = None) -> Sequence[Course]:
+    """Current courses first, then the newest."""
+    query = select(Course).where(within_reach(actor, role))
+    return db.scalars(query.order_by(Course.archived, Course.id.desc())).all()
+
+
+def class_sizes(db: Session, courses: Sequence[Course]) -> dict[int, int]:
+    sizes = dict.fromkeys((course.id for course in courses), 0)
+    query = select(Member.course_id, func.count()).where(
+        Member.course_id.in_(sizes), Member.role == "student", Member.active
+    )
+    return sizes | dict(db.execute(query.group_by(Member.course_id)).all())
+
+
+def create_course(db: Session, actor: Actor, settings: CourseSettings) -> Course:
+    require_whole_account(actor)
+    if actor.person.role != "teacher":
+        raise Forbidden(msg("Only a teacher can create a course."))
+    course = Course(join_code=new_code(JOIN_CODE_LENGTH))
+    settings.apply_to(course)
+    db.add(
+        Member(course=course, person=actor.person, role="teacher", family_name=actor.person.name)
+    )
+    db.flush()
+    return course
+
+
+def change_course(db: Session, actor: Actor, course_id: int, settings: CourseSettings) -> Course:
+    course = editable_course(db, actor, course_id)
+    settings.apply_to(course)
+    return course
+
+
+def set_joining(db: Session, actor: Actor, course_id: int, is_open: bool) -> Course:
+    """Opening makes a new code, and the old one stops working."""
+    course = editable_course(db, actor, course_id)
+    course.join_code = new_code(JOIN_CODE_LENGTH) if is_open else None
+    return course
+
+
+def copy_course(db: Session, actor: Actor, course_id: int, name: str) -> Course:
+    """The same settings and assignments, without students or dates."""
+    source = taught_course(db, actor, course_id)
+    settings = CourseSettings.parse({**dict(CourseSettings.of(source)), "name": name})
+    copy = create_course(db, actor, settings)
+    return copy
+
+
+def set_archived(db: Session, actor: Actor, course_id: int, archived: bool) -> Course:
+    course = taught_course(db, actor, course_id)
+    course.archived = archived
+    return course
+
+
+def delete_course(db: Session, actor: Actor, course_id: int) -> None:
+    """With all work in it, and the accounts of the students who are in no other course."""
+    course = taught_course(db, actor, course_id)
+    here = select(Member.person_id).where(Member.course_id == course.id)
+    elsewhere = exists().where(Member.person_id == Person.id, Member.course_id != course.id)
+    db.execute(delete(Person).where(Person.role == "student", Person.id.in_(here), ~elsewhere))
+    db.execute(delete(Course).where(Course.id == course.id))

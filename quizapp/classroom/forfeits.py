@@ -1,0 +1,64 @@
+"""Deleting one's data gives no new tries: who returns finds the begun assignments closed."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import ColumnElement, and_, delete, select
+from sqlalchemy.orm import Session
+
+from quizapp import clock
+from quizapp.classroom.errors import Conflict
+from quizapp.classroom.fingerprints import fingerprint
+from quizapp.classroom.names import as_login
+from quizapp.store.database import upsert
+from quizapp.store.tables.courses import Member
+from quizapp.store.tables.forfeits import Forfeit
+from quizapp.text import msg
+
+
+def record_forfeits(db: Session, member: Member, assignment_ids: Iterable[int]) -> None:
+    marks = [_name_mark(db, member), *_id_marks(db, member)]
+    for assignment_id in assignment_ids:
+        for mark in marks:
+            new = upsert(db, Forfeit).values(assignment_id=assignment_id, mark=mark)
+            again = {"created_at": clock.now()}
+            db.execute(
+                new.on_conflict_do_update(index_elements=["assignment_id", "mark"], set_=again)
+            )
+
+
+def forfeited(db: Session, member: Member) -> set[int]:
+    """The ids of the assignments that the member may not begin."""
+    return set(db.scalars(select(Forfeit.assignment_id).where(_concerns(db, member))))
+
+
+def require_not_forfeited(db: Session, member: Member, assignment_id: int) -> None:
+    if assignment_id in forfeited(db, member):
+        raise Conflict(
+            msg(
+                "Earlier work of yours on this assignment was deleted at your request. "
+                "Only your teacher can let you begin it again."
+            )
+        )
+
+
+def lift_forfeits(db: Session, member: Member) -> None:
+    db.execute(delete(Forfeit).where(_concerns(db, member)))
+
+
+def _concerns(db: Session, member: Member) -> ColumnElement[bool]:
+    """A namesake is spared if they were there before, or are known by more than their name."""
+    marks = _id_marks(db, member) or [_name_mark(db, member)]
+    return and_(Forfeit.mark.in_(marks), Forfeit.created_at <= member.joined_at)
+
+
+def _name_mark(db: Session, member: Member) -> str:
+    return fingerprint(db, member.course_id, "name", *sorted(as_login(member.name).split(".")))
+
+
+def _id_marks(db: Session, member: Member) -> list[str]:
+    ids = {"outside": member.outside_id, "number": member.student_id, "email": member.email}
+    return [
+        fingerprint(db, member.course_id, kind, value.casefold())
+        for kind, value in ids.items()
+        if value
+    ]

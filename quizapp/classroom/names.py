@@ -1,0 +1,34 @@
+"""Names as people type them."""
+
+import re
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from quizapp.classroom.rosters.entries import MAX_NAME
+from quizapp.classroom.rosters.vocabulary import folded
+from quizapp.text import Refusal, msg
+
+
+def tidy_name(typed: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(typed.split()))
+    if len(name) > MAX_NAME:
+        raise Refusal(msg("A name may have at most {limit} characters.", limit=MAX_NAME))
+    return name
+
+
+def required_name(typed: str) -> str:
+    if not any(map(str.isalnum, name := tidy_name(typed))):
+        raise Refusal(msg("Please enter a name."))
+    return name
+
+
+def as_login(name: str) -> str:
+    """`Łucja Müller`, `lucja mueller` and `Lucja.Mueller` are all `lucja.mueller`."""
+    words = re.split(r"[\s.,_-]+", unicodedata.normalize("NFC", name))
+    return re.sub(r"\.(?=\d+$)", "", ".".join(filter(None, map(folded, words))))
+
+
+Name = Annotated[str, AfterValidator(required_name)]
+OptionalName = Annotated[str, AfterValidator(tidy_name)]

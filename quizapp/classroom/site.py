@@ -1,0 +1,24 @@
+"""What the administrator chooses for the whole site."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from quizapp.maths.model import Model
+from quizapp.store.database import upsert
+from quizapp.store.tables.site import SiteOption
+
+
+class SiteOptions(Model):
+    explorer_for_teachers_only: bool = False
+
+
+def site_options(db: Session) -> SiteOptions:
+    return SiteOptions.parse(
+        {option.name: option.value for option in db.scalars(select(SiteOption))}
+    )
+
+
+def set_site_options(db: Session, options: SiteOptions) -> None:
+    for name, value in options:
+        new = upsert(db, SiteOption).values(name=name, value=value)
+        db.execute(new.on_conflict_do_update(index_elements=["name"], set_={"value": value}))

@@ -1,0 +1,24 @@
+from datetime import datetime
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from quizapp.store.columns import ExactJson, Table
+
+
+class SiteOption(Table):
+    """What the administrator chose in the browser."""
+
+    __tablename__ = "site_options"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[object] = mapped_column(ExactJson)
+
+
+class Tally(Table):
+    """How often something happened lately. Who did it is known only as a keyed hash."""
+
+    __tablename__ = "tallies"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    count: Mapped[int]
+    expires_at: Mapped[datetime] = mapped_column(index=True)

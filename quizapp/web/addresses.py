@@ -1,0 +1,47 @@
+"""Links that leave the browser, the way back after a sign-in, and where a request came from."""
+
+from ipaddress import IPv6Address, IPv6Network, ip_address
+from urllib.parse import urlsplit
+
+from flask import request
+
+from quizapp.text import msg
+from quizapp.web.context import settings
+
+NO_PUBLIC_URL = msg(
+    "There is no link or QR code, because quizapp doesn’t know the address at which others reach "
+    "it. Whoever runs the server can set QUIZAPP_PUBLIC_URL."
+)
+
+
+def public_link(path: str) -> str | None:
+    """The path's address for other devices. Where there is none, show `NO_PUBLIC_URL`."""
+    base = settings().public_url
+    return base + path if base else None
+
+
+def local_path(wanted: str | None) -> str | None:
+    """The wanted address, if it can only lead to a page of this site."""
+    if not wanted or not wanted.isprintable() or "\\" in wanted or wanted.startswith("//"):
+        return None
+    return wanted if wanted.startswith("/") else None
+
+
+def referring_path() -> str | None:
+    """The page of this site from which the request was sent."""
+    origin = request.host_url.rstrip("/")
+    for base in filter(None, (origin, settings().public_url)):
+        if (request.referrer or "").startswith(f"{base}/"):
+            return urlsplit(request.referrer)._replace(scheme="", netloc="").geturl()
+    return None
+
+
+def client_address() -> str:
+    """A throttle's subject. One IPv6 connection commands a whole /64."""
+    try:
+        address = ip_address(request.remote_addr or "")
+    except ValueError:
+        return "unknown"
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or IPv6Network((int(address), 64), strict=False))
+    return str(address)
