@@ -1,0 +1,117 @@
+"""What stands in a question's answer boxes: typed text or a key, and how it was marked."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from quizapp.render.questions import in_box_order, written_line, written_rows
+from quizapp.tasks.credit import cells_of
+from quizapp.tasks.family import Task
+from quizapp.tasks.grading import Grade, PartGrade, Status
+from quizapp.tasks.parts import GridPart, Part, ShapePart, VectorPart
+from quizapp.text import Translator
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    boxes: Sequence[str] = ()
+    """Each box's text, in reading order. Those after the last are empty."""
+    marks: Sequence[bool | None] = ()
+    """Whether each box is right; None for one that is no part of the answer."""
+    status: Status | None = None
+    cells: Sequence[bool] = ()
+    """Whether each of the answer's values is right."""
+    read_as: str = ""
+    """Given only where it differs from the text."""
+    followed_through: bool = False
+    problem: str = ""
+    """Why the text can't be read."""
+
+
+Entries: TypeAlias = Mapping[str, Entry]
+
+
+def layout(part: Part) -> tuple[int, int]:
+    """The rows and columns of a part's boxes."""
+    match part:
+        case GridPart():
+            return part.rows, part.columns
+        case VectorPart():
+            return 1, part.length
+        case ShapePart():
+            return 1, len(part.axes)
+        case _:
+            return 1, 1
+
+
+def typed_entries(parts: Iterable[Part], typed: Mapping[str, object]) -> dict[str, Entry]:
+    return {part.id: Entry(_texts(typed.get(part.id))) for part in parts}
+
+
+def key_entries(task: Task, say: Translator) -> dict[str, Entry]:
+    return {part.id: Entry(_written(part, task.key[part.id], say)) for part in task.question.parts}
+
+
+def judged_entries(
+    parts: Iterable[Part], typed: Mapping[str, object], result: Grade
+) -> dict[str, Entry]:
+    """Right or wrong for each part, and nothing by which to probe for single cells."""
+    return {
+        name: replace(entry, status="correct" if result.parts[name].credit == 1 else "wrong")
+        for name, entry in typed_entries(parts, typed).items()
+    }
+
+
+def marked_entries(
+    parts: Iterable[Part], typed: Mapping[str, object], result: Grade, say: Translator
+) -> dict[str, Entry]:
+    return {
+        part.id: _marked(part, _texts(typed.get(part.id)), result.parts[part.id], say)
+        for part in parts
+    }
+
+
+def _texts(typed: object) -> list[str]:
+    if isinstance(typed, list | tuple):
+        return [text for item in typed for text in _texts(item)]
+    return ["" if typed is None else str(typed)]
+
+
+def _written(part: Part, value: Any, say: Translator) -> list[str]:
+    """A value spread over the boxes, or all in the first if it is too large for them."""
+    rows, (height, width) = written_rows(part, value, say), layout(part)
+    if len(rows) > height or len(rows[0]) > width:
+        return [written_line(part, value, say)]
+    return [text for row in rows for text in (*row, *[""] * (width - len(row)))]
+
+
+def _marked(part: Part, boxes: list[str], mark: PartGrade, say: Translator) -> Entry:
+    if mark.read_as is None:
+        return Entry(boxes, status=mark.status)
+    written = _written(part, mark.read_as, say)
+    height, width = layout(part)
+    if len(boxes) != height * width or len(_filled(boxes)) != len(_filled(written)):
+        boxes = written  # It came through the API, or was pasted whole into the first box.
+    as_typed = _filled(boxes) == _filled(written)
+    return Entry(
+        boxes,
+        _marks(part, boxes, mark, say),
+        mark.status,
+        mark.cells,
+        "" if as_typed else written_line(part, mark.read_as, say),
+        mark.followed_through,
+    )
+
+
+def _filled(boxes: Iterable[str]) -> list[str]:
+    return [text.strip().replace("-", "−") for text in boxes if text.strip()]
+
+
+def _marks(part: Part, boxes: Sequence[str], mark: PartGrade, say: Translator) -> list[bool | None]:
+    """Pairs filled boxes with filled cells, since an answer of open size may start anywhere."""
+    if not mark.cells:
+        return []
+    cells = in_box_order(part, list(zip(cells_of(mark.read_as), mark.cells, strict=True)), say)
+    verdicts = iter([right for value, right in cells if value is not None])
+    blank = False if len(boxes) == len(cells) else None
+    return [next(verdicts, None) if text.strip() else blank for text in boxes]

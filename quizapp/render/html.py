@@ -1,0 +1,162 @@
+"""Questions, feedback and solutions as HTML. A page adds `task.css` and `task.js`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, lru_cache, partial
+from typing import Literal, TypeAlias
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.environment import TemplateModule
+from markupsafe import Markup
+
+from quizapp.render import views
+from quizapp.render.blocks import view_blocks, view_steps
+from quizapp.render.entries import (
+    Entries,
+    Entry,
+    judged_entries,
+    key_entries,
+    marked_entries,
+    typed_entries,
+)
+from quizapp.render.questions import view_question
+from quizapp.resources import TEMPLATES
+from quizapp.tasks.blocks import Block, Position, Step
+from quizapp.tasks.family import Question, Task
+from quizapp.tasks.grading import Grade
+from quizapp.text import Sayable, Translator, msg, plural
+
+Feedback: TypeAlias = Literal["none", "parts", "full"]
+
+FIELD_PREFIX = "answer-"
+"""All boxes of a part are named with this and the part's id."""
+
+_ENVIRONMENT = Environment(
+    loader=FileSystemLoader(TEMPLATES / "blocks"),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    undefined=StrictUndefined,
+    auto_reload=False,
+)
+
+
+def question_html(
+    question: Question, say: Translator, entries: Entries | None = None, *, read_only: bool = False
+) -> Markup:
+    """A page can hold any number of read-only questions, but only one to be answered."""
+    view, entries = view_question(question, say), entries or {}
+    slots = {part.id: _part(part, entries.get(part.id), read_only, say) for part in view.parts}
+    return _render("blocks", say, view.blocks, slots)
+
+
+def blocks_html(blocks: Iterable[Block], say: Translator) -> Markup:
+    return _render("blocks", say, view_blocks(blocks, say))
+
+
+def steps_html(steps: Iterable[Step], say: Translator, result: Grade | None = None) -> Markup:
+    """With a grade, each sweep opens at the first wrong cell. Step titles are `h3`."""
+    cells = {name: part.cells for name, part in result.parts.items()} if result else {}
+    return _render("steps", say, view_steps(steps, say), cells)
+
+
+def key_html(task: Task, say: Translator) -> Markup:
+    """The answer boxes alone, filled with the key."""
+    boxes = Question([], task.question.parts)
+    return question_html(boxes, say, key_entries(task, say), read_only=True)
+
+
+def solved_html(task: Task, say: Translator) -> Markup:
+    """The question with the key in its boxes: for previews and worked examples."""
+    return question_html(task.question, say, key_entries(task, say), read_only=True)
+
+
+def attempt_entries(
+    question: Question,
+    typed: Mapping[str, object],
+    result: Grade,
+    feedback: Feedback,
+    say: Translator,
+) -> dict[str, Entry]:
+    """An answer with as much marking as the student may see."""
+    if feedback == "full":
+        return marked_entries(question.parts, typed, result, say)
+    if feedback == "parts":
+        return judged_entries(question.parts, typed, result)
+    return typed_entries(question.parts, typed)
+
+
+def feedback_html(result: Grade, feedback: Feedback, say: Translator) -> Markup:
+    """The verdict in words and, with full feedback, the mistakes and remarks."""
+    return _render("feedback", say, result, feedback, blocks_html(result.remarks, say))
+
+
+def _part(part: views.PartView, entry: Entry | None, read_only: bool, say: Translator) -> Markup:
+    if entry or read_only or part.options:
+        return _render("parts", say, part, entry or Entry(), read_only)
+    sizes = part.rows, part.columns, part.open_size
+    return _empty_boxes(part.id, part.kind, part.label, sizes, tuple(part.axes or ()), say)
+
+
+@lru_cache(maxsize=1024)
+def _empty_boxes(
+    name: str,
+    kind: Literal["number", "count", "vector", "grid", "shape", "choice"],
+    label: str,
+    sizes: tuple[int, int, bool],
+    axes: tuple[str, ...],
+    say: Translator,
+) -> Markup:
+    """They are most of a new question's HTML, and alike in most tasks of a family."""
+    part = views.PartView(name, kind, label, 1, *sizes, list(axes))
+    return _render("parts", say, part, Entry(), False)
+
+
+def _render(name: str, say: Translator, *arguments: object) -> Markup:
+    """Each template has a macro of its own name."""
+    html: Markup = getattr(_macros(name, say), name)(*arguments)
+    return html
+
+
+@cache
+def _macros(name: str, say: Translator) -> TemplateModule:
+    def ngettext(one: str, many: str, n: int, /, **values: Sayable) -> str:
+        return say(plural(one, many, n, **values))
+
+    return _ENVIRONMENT.get_template(f"{name}.html").make_module(
+        {
+            "_": lru_cache(maxsize=2048)(partial(_gettext, say)),
+            "_n": ngettext,
+            "say": say,
+            "remembered": lru_cache(maxsize=4096),
+            "joined": _joined,
+            "field_prefix": FIELD_PREFIX,
+            "first_wrong": _first_wrong,
+            "with_marked": _with_marked,
+        }
+    )
+
+
+def _gettext(say: Translator, template: str, /, **values: Sayable) -> str:
+    return say(msg(template, **values))
+
+
+def _joined(macro: Callable[[object], Markup], items: Iterable[object]) -> Markup:
+    """Several times quicker than a template's loop, which counts for a grid's cells."""
+    return Markup("".join(map(macro, items)))
+
+
+def _first_wrong(sweep: views.SweepView, right: Sequence[bool]) -> views.StopView | None:
+    rows = sweep.output.rows
+    if len(right) != len(rows) * len(rows[0]):
+        return None
+    wrong = (stop for stop in sweep.stops if not right[stop.cell[0] * len(rows[0]) + stop.cell[1]])
+    return next(wrong, None)
+
+
+def _with_marked(grid: views.GridView, cells: Sequence[Position]) -> views.GridView:
+    rows = [
+        [replace(cell, marked=(y, x) in cells) for x, cell in enumerate(row)]
+        for y, row in enumerate(grid.rows)
+    ]
+    return replace(grid, rows=rows)

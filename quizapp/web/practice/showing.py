@@ -1,0 +1,38 @@
+"""Lets any page show a task: `attempt_html(stored, attempt)` and `preview_html(task, axes)`.
+
+The page includes `practice/task_head.html` in its head.
+"""
+
+from flask import Blueprint, render_template
+from markupsafe import Markup
+
+from quizapp.classroom.attempts import grade_of
+from quizapp.classroom.tasks import task_of
+from quizapp.render import html
+from quizapp.store.tables.tasks import Attempt, StoredTask
+from quizapp.tasks.family import Task
+from quizapp.text import AxisOrder, translator
+from quizapp.web.language import lang
+
+blueprint = Blueprint("showing", __name__)
+
+
+@blueprint.app_template_global()
+def attempt_html(stored: StoredTask, attempt: Attempt, feedback: html.Feedback = "full") -> Markup:
+    """Read-only, in the student's language and axis order, and with the text as they typed it."""
+    say, question = translator(attempt.lang, stored.axes), task_of(stored).question
+    result = grade_of(stored, attempt)
+    entries = html.attempt_entries(question, attempt.typed, result, feedback, say)
+    return Markup('<div class="question" lang="{}">{}{}</div>').format(
+        attempt.lang,
+        html.question_html(question, say, entries, read_only=True),
+        html.feedback_html(result, feedback, say),
+    )
+
+
+@blueprint.app_template_global()
+def preview_html(task: Task, axes: AxisOrder = "chw") -> Markup:
+    """The question with its key, and the solution folded away. Never for a student's own task."""
+    say = translator(lang(), axes)
+    question, steps = html.solved_html(task, say), html.steps_html(task.steps, say)
+    return Markup(render_template("practice/preview.html", question=question, steps=steps))

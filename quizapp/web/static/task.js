@@ -1,0 +1,139 @@
+// Conveniences for questions and solutions. Everything also works without them.
+
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const all = (root, selector) => [...root.querySelectorAll(selector)];
+const cellsOf = (table) => all(table, "tbody tr").map((row) => all(row, "td"));
+
+function boxesAround(box) {
+  const boxes = box.closest(".boxes");
+  const rows = boxes.matches("table") ? all(boxes, "tbody tr") : [boxes];
+  const grid = rows.map((row) => all(row, "input"));
+  const y = grid.findIndex((row) => row.includes(box));
+  return { grid, y, x: grid[y].indexOf(box) };
+}
+
+function moveBetweenBoxes(event) {
+  const box = event.target;
+  const [down, across] = ARROWS[event.key] ?? [];
+  if (down === undefined || event.shiftKey || event.altKey || event.ctrlKey || event.metaKey) return;
+  const insideText = across < 0 ? box.selectionStart > 0 : box.selectionEnd < box.value.length;
+  if (across && insideText) return;
+  const { grid, y, x } = boxesAround(box);
+  const next = grid[y + down]?.[x + across];
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+  next.select();
+}
+
+// Rows from a spreadsheet, NumPy or MATLAB. A bare comma may be a decimal mark, so it never splits.
+function pastedRows(text) {
+  const lines = text.replace(/^\s*\w*\(|\)\s*$/g, "").replace(/\]\s*,?\s*\[/g, "\n").replace(/[[\]]/g, "");
+  const separator = lines.includes("\t") ? "\t" : /\s*[;×]\s*|,\s+| +/;
+  return lines
+    .split(/\r?\n/)
+    .filter((line) => line.trim())
+    .map((line) => (separator === "\t" ? line : line.trim()).split(separator));
+}
+
+// What doesn't plainly fit stays in the one box, from where the server reads it or asks back.
+function pasteIntoBoxes(event) {
+  const { grid, y, x } = boxesAround(event.target);
+  const text = event.clipboardData.getData("text");
+  const rows = pastedRows(grid.length > 1 && !text.trim().includes("\n") ? text.replaceAll(";", "\n") : text);
+  const fits = rows.every((row, down) => row.length === rows[0].length && grid[y + down]?.[x + row.length - 1]);
+  const areNumbers = rows.flat().every((cell) => /^\s*([^\s\d]?[\d.,/]+)?\s*$/.test(cell));
+  if (!fits || !areNumbers || rows.flat().length < 2) return;
+  event.preventDefault();
+  rows.forEach((row, down) =>
+    row.forEach((cell, across) => {
+      const box = grid[y + down][x + across];
+      box.value = cell.trim();
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    }),
+  );
+}
+
+function dropOutdatedMarks({ target }) {
+  const part = target.closest(".part");
+  const marked = target.type === "radio" ? all(part, ".option") : [target.parentElement];
+  for (const element of marked) element.classList.remove("right", "wrong");
+  target.removeAttribute("title");
+  part.querySelector(".verdict")?.remove();
+}
+
+// Following a link, such as to another language or the primer, first saves what was typed.
+function keepDraftOnLeaving(form) {
+  let changed = "unsent" in form.dataset;
+  form.addEventListener("input", () => (changed = true));
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("a[href]:not([href^='#'])");
+    if (!changed || !link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    const body = new URLSearchParams([...new FormData(form), ["keep", "1"]]);
+    await fetch(form.action, { method: "POST", body, redirect: "manual" }).catch(() => {});
+    location.assign(link.href);
+  });
+}
+
+function makeMovable(sweep) {
+  const stops = all(sweep, ".stops li");
+  const places = stops.map((stop) => JSON.parse(stop.dataset.cell));
+  const inputs = all(sweep, ".inputs table").map(cellsOf);
+  const output = cellsOf(sweep.querySelector(".output table"));
+  let current = stops.findIndex((stop) => stop.matches(".current"));
+  for (const mark of all(sweep, ":is(.inputs, .output) .mark")) mark.remove();
+
+  const buttons = places.map(([y, x], index) => {
+    const button = Object.assign(document.createElement("button"), { type: "button" });
+    button.append(...output[y][x].childNodes);
+    output[y][x].append(button);
+    button.addEventListener("click", () => show(index));
+    button.addEventListener("keydown", (event) => {
+      if (!(event.key in ARROWS)) return;
+      event.preventDefault();
+      const [down, across] = ARROWS[event.key];
+      const next = places.findIndex((place) => place[0] === y + down && place[1] === x + across);
+      if (next >= 0) show(next).focus();
+    });
+    return button;
+  });
+
+  function show(index) {
+    current = index;
+    for (const cell of all(sweep, ":is(.inputs, .output) .marked")) cell.classList.remove("marked");
+    for (const [y, x] of JSON.parse(stops[index].dataset.covers)) {
+      for (const cells of inputs) cells[y]?.[x]?.classList.add("marked");
+    }
+    buttons[index].parentElement.classList.add("marked");
+    buttons.forEach((button, other) => {
+      button.tabIndex = other === index ? 0 : -1;
+      button.setAttribute("aria-pressed", other === index);
+      stops[other].classList.toggle("current", other === index);
+    });
+    return buttons[index];
+  }
+
+  for (const button of all(sweep, "[data-move]")) {
+    const move = Number(button.dataset.move);
+    button.addEventListener("click", () => show((current + move + stops.length) % stops.length));
+  }
+  show(current);
+  sweep.classList.add("movable");
+  sweep.querySelector(".actions").hidden = stops.length < 2;
+  sweep.querySelector(".stops").setAttribute("aria-live", "polite");
+}
+
+for (const box of all(document, ".boxes input")) {
+  box.addEventListener("keydown", moveBetweenBoxes);
+  box.addEventListener("paste", pasteIntoBoxes);
+}
+for (const part of all(document, ".part")) part.addEventListener("input", dropOutdatedMarks);
+all(document, "form#answer").forEach(keepDraftOnLeaving);
+all(document, ".sweep").forEach(makeMovable);
+
+// Only a box that does scroll needs to be a stop for the Tab key.
+const scrollers = new ResizeObserver((entries) => {
+  for (const { target } of entries) target.tabIndex = target.scrollWidth > target.clientWidth ? 0 : -1;
+});
+for (const box of all(document, ".blocks .scroll[tabindex]")) scrollers.observe(box);
