@@ -1,0 +1,110 @@
+import re
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from quizapp.families.concepts import FAMILY
+from quizapp.families.shared.concept_items import BANKS, ITEMS
+from quizapp.tasks.grading import grade
+from quizapp.text import LANGUAGES, Refusal, translator
+
+ABSOLUTES = {
+    "en": r"\b(always|never|only|nothing)\b",
+    "de": r"\b(immer|nie|niemals|nur|nichts)\b",
+    "pl": r"\b(zawsze|nigdy|tylko|nic)\b",
+}
+
+
+def wordings(item):
+    return [item.worded(numbers) for numbers in product(*item.pools.values())]
+
+
+def options(wording, say):
+    """The right one first."""
+    return [say(option.text) for option in (wording.right, *wording.wrong)]
+
+
+def stems(text):
+    return {word[:5] for word in re.findall(r"[^\W\d]{4,}", text.lower())}
+
+
+def right_option(item, *numbers):
+    return ITEMS[item].worded(numbers).right.text
+
+
+def test_each_level_has_fifteen_items_of_its_own():
+    assert all(len(bank.items) >= 15 for bank in BANKS.values())
+    assert len(ITEMS) == sum(len(bank.items) for bank in BANKS.values())
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+def test_options_differ_and_hold_no_absolutes(lang):
+    for item_id, item in ITEMS.items():
+        for wording in wordings(item):
+            texts = options(wording, translator(lang))
+            assert len(set(texts)) == 4, item_id
+            assert not re.search(ABSOLUTES[lang], " ".join(texts).lower()), item_id
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("level", BANKS)
+def test_no_trick_beats_chance_by_more_than_ten_points(level, lang):
+    say, wins = translator(lang), Counter()
+    items = BANKS[level].items.values()
+    for item in items:
+        variants = wordings(item)
+        for wording in variants:
+            texts = options(wording, say)
+            asked = stems(" ".join(map(say, wording.sentences)))
+            lengths = [len(text) for text in texts]
+            echoes = [len(stems(text) & asked) for text in texts]
+            picks = {
+                f"length {rank}": (lengths, length) for rank, length in enumerate(sorted(lengths))
+            }
+            picks |= {"most echo": (echoes, max(echoes)), "least echo": (echoes, min(echoes))}
+            for trick, (scores, picked) in picks.items():
+                wins[trick] += (scores[0] == picked) / scores.count(picked) / len(variants)
+    assert {trick: won for trick, won in wins.items() if won / len(items) > 0.35} == {}
+
+
+def test_numeric_keys_agree_with_pytorch():
+    torch = pytest.importorskip("torch")
+    nn, functional = torch.nn, torch.nn.functional
+    maps = nn.Conv2d(4, 12, 5)(torch.zeros(4, 9, 9))
+    assert right_option("number-of-maps", 12, 5, 4) == len(maps)
+    assert right_option("depth-follows-input", 8, 7) == nn.Conv2d(3, 8, 7).weight[0].numel()
+    assert right_option("depth-of-next-filter", 16, 24) == len(nn.Conv2d(16, 24, 3).weight[0])
+    assert (
+        right_option("shape-after-pooling", 8, 20) == nn.MaxPool2d(2)(torch.zeros(8, 20, 20)).shape
+    )
+    assert list(right_option("what-relu-does", 3, 7)) == torch.tensor([-3, 0, 7]).relu().tolist()
+    growth = nn.Conv2d(24, 24, 3).weight.numel() / nn.Conv2d(8, 8, 3).weight.numel()
+    assert right_option("wider-layer", 3, 8) == growth
+    kernel = torch.tensor([[[-2.0, 0, 2]]])
+    assert right_option("flat-area", 2, 50) == functional.conv1d(torch.full((1, 3), 50.0), kernel)
+
+
+def test_the_stored_order_places_the_options():
+    task = FAMILY.task({"item": "number-of-maps", "numbers": [12, 5, 3], "order": [2, 3, 0, 1]})
+    assert [option.text for option in task.question.parts[0].options] == [36, 1, 12, 3]
+    assert task.key == {"result": "c"}
+    assert [m.mistake.id for m in grade(task, {"result": "a"}).mistakes] == ["depth-multiplied"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"item": "nonsense"}, "There is no question “nonsense”"),
+        ({"numbers": [3, 5, 3]}, "filters ∈ (6, 8, 12, 16, 20, 32)"),
+        ({"numbers": []}, "takes these numbers"),
+        ({"item": "why-pool"}, "takes no numbers"),
+        ({"order": [0, 0, 1, 2]}, "each of 0, 1, 2 and 3 once"),
+    ],
+)
+def test_givens_outside_the_bank_are_refused(changes, cause):
+    with pytest.raises(Refusal) as refusal:
+        FAMILY.task(
+            {"item": "number-of-maps", "numbers": [12, 5, 3], "order": [0, 1, 2, 3]} | changes
+        )
+    assert cause in translator()(refusal.value.message)
