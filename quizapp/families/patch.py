@@ -19,7 +19,7 @@ from quizapp.tasks.mistakes import Mistake, WrongKey
 from quizapp.tasks.parts import Answers, ChoicePart, NumberPart, Option, Part, option_id
 from quizapp.text import Refusal, formula, joined, msg
 
-RESPONSE_MISREAD = Mistake("response-misread", msg("A detector's response misread"))
+MATCH_MISREAD = Mistake("match-misread", msg("A detector's response misread"))
 
 # From no match to a full one: each option, and what it would take to be right.
 MEANINGS = (
@@ -130,7 +130,7 @@ def mistakes(givens: Givens) -> Iterator[WrongKey]:
         if slip.sums.size == 1:
             yield _wrong_key(slip, givens.relu, detector)
     for place, (_, feedback) in enumerate(MEANINGS if detector else ()):
-        yield RESPONSE_MISREAD.gives({"meaning": option_id(place)}, feedback)
+        yield MATCH_MISREAD.gives({"meaning": option_id(place)}, feedback)
 
 
 def judge(givens: Givens, answers: Answers) -> Judgement:
@@ -204,7 +204,7 @@ FAMILY = Family(
         known.RELU_TOO_EARLY,
         known.ONE_CHANNEL_ONLY,
         known.CHANNELS_AVERAGED,
-        RESPONSE_MISREAD,
+        MATCH_MISREAD,
     ],
     givens=Givens,
     draw=draw,

@@ -68,17 +68,25 @@ def solve(givens: Givens) -> Answers:
 
 
 def mistakes(givens: Givens) -> Iterator[WrongKey]:
+    yield from _value_mistakes(givens)
+    yield from _placing_mistakes(givens)
+
+
+def _value_mistakes(givens: Givens) -> Iterator[WrongKey]:
     axes = givens.axes
     if givens.mode == "max":
         yield known.MAX_AVG_SWAPPED.gives(
             solve(givens.but(mode="avg")),
             msg("You averaged each window. Max pooling keeps the window's largest value."),
         )
-        zero_padded = windows(array(givens.input), axes, fill=0).max(axis=2)
-        yield known.ZERO_PADDED_MAX.gives(
-            {"result": nested(zero_padded.reshape(output_size(axes)))},
-            msg("You let a 0 from the padding win. Here padding counts as −∞, so it never wins."),
-        )
+        if sliding.has_padding(axes):
+            zero_padded = windows(array(givens.input), axes, fill=0).max(axis=2)
+            yield known.ZERO_PADDED_MAX.gives(
+                {"result": nested(zero_padded.reshape(output_size(axes)))},
+                msg(
+                    "You let a 0 from the padding win. Here padding counts as −∞, so it never wins."
+                ),
+            )
     else:
         if cells_counted(maxima := givens.but(mode="max")).all():
             yield known.MAX_AVG_SWAPPED.gives(
@@ -95,6 +103,10 @@ def mistakes(givens: Givens) -> Iterator[WrongKey]:
                 cells=cells[0],
             ),
         )
+
+
+def _placing_mistakes(givens: Givens) -> Iterator[WrongKey]:
+    axes = givens.axes
     for mistake, changed, feedback in (
         (
             known.POOL_STRIDE_ONE,
@@ -110,9 +122,9 @@ def mistakes(givens: Givens) -> Iterator[WrongKey]:
             msg("You kept a window that sticks out over the edge. Left-over cells are dropped."),
         ),
     ):
-        if cells_counted(changed).all():
+        if output_size(changed.axes) != output_size(axes) and cells_counted(changed).all():
             yield mistake.gives(solve(changed), feedback)
-    if all(axis.span <= axis.length for axis in axes):
+    if sliding.has_padding(axes) and all(axis.span <= axis.length for axis in axes):
         yield known.PADDING_IGNORED.gives(
             solve(givens.but(padding=0)),
             msg("You left out the padding. The first window starts in it, not at the first value."),

@@ -71,20 +71,24 @@ def _workings(problem: Pooling) -> list[Message]:
     ]
 
 
-def explain_pooling(problem: Pooling) -> Iterator[Step]:
-    axes = problem.axes
+def pooling_sweep(problem: Pooling) -> Sweep:
     fill = "−∞" if problem.mode == "max" else 0 if problem.count_include_pad else "·"
-    padded = sliding.padded_grid(msg("Input"), problem.input[0], axes, fill)
-    stops = sliding.stops(axes, _workings(problem))
+    padded = sliding.padded_grid(msg("Input"), problem.input[0], problem.axes, fill)
+    output = Grid(msg("Output"), sliding.as_rows(pooled_map(problem)))
+    return Sweep([padded], [], output, sliding.stops(problem.axes, _workings(problem)))
+
+
+def explain_pooling(problem: Pooling) -> Iterator[Step]:
+    sweep = pooling_sweep(problem)
+    first = sweep.stops[0]
     rule = (
         msg("Take the largest value in the window.")
         if problem.mode == "max"
         else msg("Add the values in the window and divide by the number of cells that count.")
     )
-    yield sliding.size_step(axes)
+    yield sliding.size_step(problem.axes)
     yield Step(
         msg("Work out the first value"),
-        [Text(rule), replace(padded, marked=stops[0].covers), Formula(stops[0].working)],
+        [Text(rule), replace(sweep.inputs[0], marked=first.covers), Formula(first.working)],
     )
-    output = Grid(msg("Output"), sliding.as_rows(pooled_map(problem)))
-    yield Step(msg("Move the window over the input"), [Sweep([padded], [], output, stops)])
+    yield Step(msg("Move the window over the input"), [sweep])
