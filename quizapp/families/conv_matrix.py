@@ -110,11 +110,10 @@ def _following(givens: Givens, matrix: Matrix) -> Answers:
 
 def ask(givens: Givens) -> Question:
     axes, is_signal = givens.axes, len(givens.axes) == 1
-    # Only a signal's matrix is small enough to leave room for a wrong size.
-    room = axes[0].padded_length
-    rows, columns = (
-        (room, room) if is_signal else (math.prod(output_size(axes)), len(_inputs(givens)))
-    )
+    rows, columns = math.prod(output_size(axes)), len(_inputs(givens))
+    if is_signal:  # Only a signal's matrix is small enough to leave room for a wrong size.
+        columns = axes[0].padded_length
+        rows = max(axes[0].length, columns - axes[0].size + 1)
     blocks: list[Block] = [
         Text(
             msg(

@@ -192,6 +192,8 @@ class Gains(Exercise):
 def _symmetric_kernel(dice: Dice) -> Vector:
     """Built from its gains at 0, π/2 and π, of which any may be the strongest."""
     gains = [dice.choice((-1, 1, 1)) * size for size in dice.sample(range(5), 3)]
+    if (gains[0] + gains[2]) % 2:  # Doubling keeps quarters out of the weights.
+        gains = [2 * gain for gain in gains]
     low, middle, high = gains
     outer, inner = ratio(low + high - 2 * middle, 4), ratio(low - high, 2)
     return outer, inner, 2 * middle + 2 * outer, inner, outer

@@ -34,6 +34,10 @@ PARITY = msg(
     "Read backwards, an even kernel stays the same, and an odd kernel changes the sign of every "
     "weight."
 )
+SMOOTHED = msg(
+    "Smoothing and then differencing finds edges with less noise. An even smoothing kernel keeps "
+    "the symmetry of the difference kernel."
+)
 EVEN, ODD, NEITHER = "a", "b", "c"
 
 Kernel = Annotated[tuple[Exact, ...], Field(min_length=2, max_length=7)]
@@ -193,7 +197,12 @@ FAMILY = Family(
     id="kernel-algebra",
     title=msg("Combining kernels"),
     skill=msg("I can build one kernel from others, by scaling, subtracting and convolving them."),
-    rule=[Text(unsharp.LINEAR), Text(ASSOCIATIVE), Formula(formula("(x ∗ f) ∗ g = x ∗ (f ∗ g)"))],
+    rule=[
+        Text(unsharp.LINEAR),
+        Text(ASSOCIATIVE),
+        Formula(formula("(x ∗ f) ∗ g = x ∗ (f ∗ g)")),
+        Text(SMOOTHED),
+    ],
     position=170,
     requires=["conv1d", "filter-effect"],
     introductory=False,
