@@ -85,11 +85,17 @@ def ask(givens: RunningNetwork) -> Question:
     opening = [shown.describe_input(givens.input)]
     if layer := _lone_convolution(layers):
         opening.append(shown.describe_filters(layer))
-        opening.append(msg("How many parameters does one filter have, and how many the layer?"))
+        opening.append(
+            msg("How many parameters does one filter have, and how many does the whole layer have?")
+        )
     else:
         opening.append(msg("How many parameters do these layers have?"))
-    blocks = [Text(joined(" ", opening)), shown.listing(layers)]
-    return Question([*blocks, *shown.parameter_conventions(layers)], _parts(layers))
+        if any(isinstance(each, Conv | ConvTranspose) for each in layers):
+            opening.append(shown.CONVOLUTION_ARGUMENTS)
+    return Question(
+        [Text(joined(" ", opening)), shown.listing(layers), *shown.parameter_conventions(layers)],
+        _parts(layers),
+    )
 
 
 def _answers(layers: Sequence[Layer], counts: Sequence[int]) -> dict[str, int]:

@@ -12,7 +12,7 @@ from quizapp.maths.network import trace
 from quizapp.maths.receptive_field import reaches_along
 from quizapp.maths.windows import Axis
 from quizapp.tasks import mistakes as known
-from quizapp.tasks.blocks import Formula, Step, Table, Text
+from quizapp.tasks.blocks import Block, Formula, Step, Table, Text
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.family import Family, Question
 from quizapp.tasks.mistakes import Mistake, WrongKey
@@ -22,7 +22,7 @@ from quizapp.text import Refusal, Sayable, formula, joined, msg
 OVERLAP_IGNORED = Mistake("overlap-ignored", msg("Window sizes simply added"))
 STRIDE_TOO_EARLY = Mistake("stride-too-early", msg("A layer's stride applied to its own window"))
 
-RULE = [
+RULE: list[Block] = [
     Text(
         msg(
             "Start at the input with a field of r = 1 and a jump of j = 1; the jump is the "
@@ -115,7 +115,7 @@ def mistakes(givens: Givens) -> Iterator[WrongKey]:
         yield known.FIELD_DOES_NOT_GROW.gives({"result": span}, alone)
     yield known.STRIDE_IGNORED.gives(
         _field([window._replace(stride=1) for window in windows]),
-        msg("You ignored the strides. After one, each step of a later window covers more cells."),
+        msg("You ignored the strides. After a stride, neighbouring units lie further apart."),
     )
     yield known.DILATION_IGNORED.gives(
         _field([window._replace(dilation=1) for window in windows]),

@@ -1,9 +1,9 @@
 """Exact 1D and 2D convolution."""
 
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import StrictBool, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from quizapp.maths.model import Model
 from quizapp.maths.numbers import (
@@ -19,7 +19,7 @@ from quizapp.maths.windows import (
     Axes,
     Padding,
     PerAxis,
-    Size,
+    Whole,
     lay_out,
     output_size,
     require_affordable,
@@ -33,11 +33,11 @@ class Convolution(Model):
     op: Literal["conv1d", "conv2d"]
     input: Tensor
     kernel: Tensor
-    bias: tuple[Exact, ...] | None = None
+    bias: Annotated[tuple[Exact, ...], Field(fail_fast=True)] | None = None
     stride: PerAxis = 1
     padding: Padding = 0
     dilation: PerAxis = 1
-    groups: Size = 1
+    groups: Whole = 1
     flip: StrictBool = False
     relu: StrictBool = False
 

@@ -69,7 +69,7 @@ def pool_padding_too_large(padding: int, size: int) -> Message:
 def nothing_to_copy(mode: str, most: int) -> Message:
     return msg(
         "padding_mode={mode} copies cells of the input, so here it can pad by at most {most}.",
-        mode=f'"{mode}"',
+        mode=repr(mode),
         most=most,
     )
 

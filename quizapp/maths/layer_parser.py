@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from quizapp.maths.layer_settings import IGNORED, read_setting
+from quizapp.maths.layer_settings import BARE_WORDS, IGNORED, read_setting
 from quizapp.maths.layers import (
     AdaptivePool,
     BatchNorm,
@@ -109,7 +109,7 @@ def _build(name: str, call: ast.Call) -> Layer:
     signature = SIGNATURES[name]
     settings = {}
     for argument, node in _bind(name, signature, call).items():
-        value = value_of(node, {})
+        value = value_of(node, BARE_WORDS)
         if argument not in IGNORED:
             settings[argument] = read_setting(name, argument, value, signature.dimensions)
     return signature.build(**settings)

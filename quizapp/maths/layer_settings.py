@@ -1,6 +1,5 @@
 """Checks the value of each argument that a layer can have."""
 
-from quizapp.maths.literals import excerpt
 from quizapp.maths.windows import per_axis, to_padding, to_sizes, to_whole
 from quizapp.text import Refusal, formula, msg
 
@@ -13,6 +12,8 @@ IGNORED = frozenset(
 
 _MAX_FEATURES = 10**12
 _PADDING_MODES = ("zeros", "reflect", "replicate", "circular")
+BARE_WORDS = {word: word for word in ("same", "valid", *_PADDING_MODES)}
+"""`print(model)` leaves out their quotation marks."""
 
 
 def read_setting(layer: str, name: str, value: object, dimensions: int) -> object:
@@ -29,6 +30,8 @@ def read_setting(layer: str, name: str, value: object, dimensions: int) -> objec
 
 
 def _read(layer: str, name: str, value: object) -> object:
+    if any(isinstance(each, float) for each in (value if isinstance(value, tuple) else [value])):
+        raise Refusal(msg("Expected a whole number."))  # PyTorch too refuses 28 / 2.
     match name:
         case "stride" if value is None and "Pool" in layer:
             return None
@@ -52,7 +55,5 @@ def _read(layer: str, name: str, value: object) -> object:
 def _one_of(options: tuple[object, ...], value: object) -> object:
     if value not in options:
         listed = ", ".join(repr(option) for option in options if option is not None)
-        raise Refusal(
-            msg("Use one of {options}, not {text}.", options=listed, text=excerpt(repr(value)))
-        )
+        raise Refusal(msg("Use one of {options}.", options=listed))
     return value

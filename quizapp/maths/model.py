@@ -1,12 +1,22 @@
 """The base of every problem and of every task's givens, and how their faults are worded."""
 
+from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from quizapp.text import Message, Refusal, formula, joined, msg
+from quizapp.text import Count, Message, Refusal, formula, joined, msg, plural
 
 _FAULTS_SHOWN = 3
+# By the first word of pydantic's error type, as in int_type, int_parsing and int_from_float.
+_PLAIN_REASONS = {
+    "missing": msg("This field is missing."),
+    "extra": msg("There is no such field."),
+    "int": msg("Expected a whole number."),
+    "bool": msg("Expected true or false."),
+    **dict.fromkeys(("tuple", "list"), msg("Expected a list.")),
+    **dict.fromkeys(("model", "dict"), msg("Expected a JSON object with named fields.")),
+}
 
 
 class Model(BaseModel):
@@ -29,16 +39,31 @@ class Model(BaseModel):
 def describe_faults(error: ValidationError) -> Message:
     faults: dict[str, Message] = {}
     for fault in error.errors():
-        cause = fault.get("ctx", {}).get("error")
-        if isinstance(cause, Refusal):
-            reason = cause.message
-        elif fault["type"] == "missing":
-            reason = msg("This field is missing.")
-        elif fault["type"] == "extra_forbidden":
-            reason = msg("There is no such field.")
-        else:
-            reason = formula("{}.", fault["msg"])
         # A union reports once for each of its members; the first says enough.
         field = str(fault["loc"][0])[:40] if fault["loc"] else ""
-        faults.setdefault(field, formula("{}: {}", field, reason) if field else reason)
-    return joined(" ", list(faults.values())[:_FAULTS_SHOWN])
+        if field not in faults:
+            reason = _reason(fault["type"], fault.get("ctx", {}))
+            faults[field] = formula("{}: {}", field, reason) if field else reason
+        if len(faults) == _FAULTS_SHOWN:
+            break
+    return joined(" ", faults.values())
+
+
+def _reason(kind: str, context: Mapping[str, Any]) -> Message:
+    """Words one of pydantic's error types."""
+    match kind, context:
+        case _, {"error": Refusal(message=message)}:
+            return message
+        case "literal_error", {"expected": str(options)}:
+            return msg("Use one of {options}.", options=options.replace(" or ", ", "))
+        case "string_type", _:
+            return msg("Expected text in quotation marks.")
+        case _, {"ge": int(limit)}:
+            return msg("The smallest value allowed is {limit}.", limit=limit)
+        case _, {"le": int(limit)}:
+            return msg("The largest value allowed is {limit}.", limit=Count(limit))
+        case "too_short", {"min_length": int(limit)}:
+            return plural("Give at least {n} entry.", "Give at least {n} entries.", limit)
+        case "too_long", {"max_length": int(limit)}:
+            return plural("Give at most {n} entry.", "Give at most {n} entries.", Count(limit))
+    return _PLAIN_REASONS.get(kind.partition("_")[0], msg("This value is not allowed."))

@@ -12,7 +12,7 @@ from quizapp.maths.layers import AdaptivePool, Conv, ConvTranspose, Layer, Pool,
 from quizapp.maths.literals import MAX_MAGNITUDE
 from quizapp.maths.model import Model
 from quizapp.maths.receptive_field import Reach, Reaches, reaches_after
-from quizapp.maths.windows import Size
+from quizapp.maths.windows import Whole
 from quizapp.text import Count, Message, Refusal, Shape, msg
 
 MAX_LAYERS = 500
@@ -20,8 +20,10 @@ MAX_LAYERS = 500
 
 class Network(Model):
     op: Literal["network"] = "network"
-    input: Annotated[tuple[Size, ...], Field(min_length=1, max_length=3)]
-    layers: Annotated[tuple[StrictStr, ...], Field(min_length=1, max_length=MAX_LAYERS)]
+    input: Annotated[tuple[Whole, ...], Field(min_length=1, max_length=3, fail_fast=True)]
+    layers: Annotated[
+        tuple[StrictStr, ...], Field(min_length=1, max_length=MAX_LAYERS, fail_fast=True)
+    ]
 
     @classmethod
     def of(cls, shape: Iterable[int], layers: Iterable[Layer | str]) -> Self:

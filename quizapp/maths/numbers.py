@@ -20,10 +20,12 @@ Nested: TypeAlias = tuple[Any, ...]
 Array: TypeAlias = NDArray[Any]
 """Holds Python integers and fractions, so that nothing rounds or overflows."""
 
-MAX_CELLS = 1_000_000
+MAX_CELLS = 300_000
 MAX_DIGITS = 40
 _MAX_DEPTH = 4
 _TOO_LARGE = 10**MAX_DIGITS
+_MAX_WRITTEN_LENGTH = 3 * MAX_DIGITS
+_LONG_NUMBER = re.compile(r"[-+]?([\d./]{100,}|[\d.]+[eE][-+]?\d{4,})")
 _WRITTEN_NUMBER = re.compile(r"[-+]?(\d+/\d*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?)")
 
 
@@ -35,16 +37,29 @@ def to_number(value: object) -> Number:
     """Reads a JSON number or a string such as "1/3". A float means the decimal that it shows."""
     if type(value) is int and -_TOO_LARGE < value < _TOO_LARGE:
         return value
-    if not isinstance(value, Fraction):
-        text = str(value).strip().replace("−", "-")[: 3 * MAX_DIGITS]
-        if not isinstance(value, int | float | Decimal | str) or not _WRITTEN_NUMBER.fullmatch(
-            text
-        ):
-            raise Refusal(msg("“{text}” is not a number such as 2, 0.5 or 1/3.", text=text[:20]))
-        value = Fraction(text)
+    if isinstance(value, bool) or not isinstance(value, int | Fraction):
+        value = _read(value)
     if abs(value.numerator) >= _TOO_LARGE or value.denominator > _TOO_LARGE:
-        raise Refusal(msg("A number may have at most {limit} digits.", limit=MAX_DIGITS))
+        raise _too_many_digits()
     return simplest(value)
+
+
+def _read(value: object) -> Fraction:
+    if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) <= MAX_DIGITS:
+        if len(str(value)) <= _MAX_WRITTEN_LENGTH:
+            return Fraction(*value.as_integer_ratio())
+    elif isinstance(value, list | tuple | dict):
+        raise Refusal(msg("Expected a number, but found a list or an object."))
+    text = str(value).strip().replace("−", "-")
+    if len(text) <= _MAX_WRITTEN_LENGTH and _WRITTEN_NUMBER.fullmatch(text):
+        return Fraction(text)
+    if _LONG_NUMBER.fullmatch(text):
+        raise _too_many_digits()
+    raise Refusal(msg("“{text}” is not a number such as 2, 0.5 or 1/3.", text=text[:20]))
+
+
+def _too_many_digits() -> Refusal:
+    return Refusal(msg("A number may have at most {limit} digits.", limit=MAX_DIGITS))
 
 
 def to_nested(value: object) -> Nested:
@@ -96,7 +111,7 @@ def over_common_denominator(rows: Nested) -> tuple[Array, int]:
         if common > _TOO_LARGE**2:
             raise Refusal(msg("The fractions have too many different denominators."))
     if common > 1:
-        values.flat = [cell.numerator * (common // cell.denominator) for cell in cells]
+        values.flat[:] = [cell.numerator * (common // cell.denominator) for cell in cells]
     return values, common
 
 
@@ -104,8 +119,13 @@ def ratio(numerator: Number, denominator: Number) -> Number:
     return simplest(Fraction(numerator, denominator))
 
 
-divided = np.frompyfunc(ratio, 2, 1)
-"""Divides arrays cell by cell, exactly."""
+_ratios = np.frompyfunc(ratio, 2, 1)
+
+
+def divided(numerators: Array, denominators: Array | Number) -> Array:
+    """Cell by cell, exactly."""
+    return np.asarray(_ratios(numerators, array(denominators)))
+
 
 _JsonNumber = float | str
 Exact = Annotated[Number, PlainValidator(to_number, json_schema_input_type=_JsonNumber)]

@@ -1,6 +1,7 @@
 """Where a sliding window stands: the geometry that convolution, pooling and layers share."""
 
 import math
+from contextlib import suppress
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, TypeAlias
 
@@ -8,24 +9,27 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
-from quizapp.maths.numbers import MAX_CELLS, Array
+from quizapp.maths.numbers import MAX_CELLS, Array, to_number
 from quizapp.text import Count, Refusal, msg, plural
 
 MAX_SIZE = 1_000_000
-MAX_OPERATIONS = 20_000_000
+MAX_OPERATIONS = 10_000_000
 _PADDING_NAMES = ("valid", "full", "same")
 
 
 def to_whole(value: object, lowest: int = 1, highest: int = MAX_SIZE) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or not lowest <= value <= highest:
-        raise Refusal(
-            msg(
-                "Expected a whole number from {lowest} to {highest}.",
-                lowest=lowest,
-                highest=Count(highest),
-            )
+    """Reads a setting, which may be written as any number is: 2, 2.0 or "2"."""
+    with suppress(Refusal):
+        number = to_number(value)
+        if isinstance(number, int) and lowest <= number <= highest:
+            return number
+    raise Refusal(
+        msg(
+            "Expected a whole number from {lowest} to {highest}.",
+            lowest=lowest,
+            highest=Count(highest),
         )
-    return int(value)
+    )
 
 
 def to_sizes(value: object, lowest: int = 1) -> int | tuple[int, ...]:
@@ -37,7 +41,7 @@ def to_sizes(value: object, lowest: int = 1) -> int | tuple[int, ...]:
 
 def to_padding(value: object) -> object:
     """Reads a name, one margin, or for each axis a margin or a pair of them."""
-    if isinstance(value, str):
+    if isinstance(value, str) and not value.isdecimal():
         if value in _PADDING_NAMES:
             return value
     elif isinstance(value, list | tuple):
@@ -58,6 +62,7 @@ def to_padding(value: object) -> object:
 # Each reader runs first, to word a fault; the types behind it describe the field in schemas.
 Size = Annotated[int, Field(strict=True, ge=1, le=MAX_SIZE)]
 Margin = Annotated[int, Field(strict=True, ge=0, le=MAX_SIZE)]
+Whole = Annotated[Size, BeforeValidator(lambda v: to_whole(v))]
 PerAxis: TypeAlias = Annotated[Size | tuple[Size, ...], BeforeValidator(lambda v: to_sizes(v))]
 Padding: TypeAlias = Annotated[
     Margin | Literal["valid", "full", "same"] | tuple[Margin | tuple[Margin, Margin], ...],

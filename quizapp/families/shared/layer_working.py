@@ -34,6 +34,8 @@ def size_working(layer: Layer, shape: Sizes) -> list[Block]:
             reason = msg("Flatten joins the chosen axes into one. The batch axis counts as axis 0.")
         case AdaptivePool():
             reason = msg("Adaptive pooling keeps the channels and gives the size that it is told.")
+        case Linear() if len(output) == 1:
+            return [result]
         case Linear():
             reason = msg("Linear replaces the last axis by its own outputs.")
         case _:

@@ -13,6 +13,9 @@ from quizapp.tasks.parts import CountPart, ShapePart, map_axes
 from quizapp.text import Count, Message, Refusal, Shape, formula, joined, msg, plural
 
 MAX_LAYERS_ON_A_PAGE = 50
+CONVOLUTION_ARGUMENTS = msg(
+    "A convolution's first two numbers are its input channels and its filters."
+)
 
 
 class RunningNetwork(Network):
@@ -110,10 +113,8 @@ def _paragraph(sentences: Iterable[Message]) -> list[Text]:
 
 def _size_notes(layer: Layer) -> Iterator[Message]:
     if isinstance(layer, Conv | ConvTranspose):
-        yield msg(
-            "A convolution's first two numbers are its input channels and its filters. Unless "
-            "stated, its stride is 1 and it has no padding."
-        )
+        yield CONVOLUTION_ARGUMENTS
+        yield msg("Unless stated, a convolution has stride 1 and no padding.")
     if isinstance(layer, Pool):
         yield msg("Unless stated, a pooling layer's stride equals its window size.")
     if not isinstance(layer, Conv | ConvTranspose | Pool):
@@ -147,6 +148,8 @@ def _window_notes(layer: Conv | Pool) -> Iterator[Message]:
 def _parameter_notes(layer: Layer) -> Iterator[Message]:
     if isinstance(layer, Conv | ConvTranspose | Linear):
         yield msg("A layer has biases unless it says bias=False.")
+    if isinstance(layer, Linear):
+        yield msg("Linear's two numbers are its inputs and its outputs.")
     if isinstance(layer, Conv | ConvTranspose) and layer.groups > 1:
         yield msg("With groups, the channels and the filters are split into that many groups.")
     if isinstance(layer, BatchNorm):

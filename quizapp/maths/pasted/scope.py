@@ -4,6 +4,7 @@ import ast
 from dataclasses import dataclass, field
 
 from quizapp.maths.layer_parser import PLACEMENT, SIGNATURES, unknown_layer
+from quizapp.maths.layer_settings import BARE_WORDS
 from quizapp.maths.literals import dotted_name, excerpt, value_of
 from quizapp.maths.pasted.chain import Link, Links
 from quizapp.text import Refusal, msg
@@ -11,7 +12,7 @@ from quizapp.text import Refusal, msg
 
 @dataclass
 class Scope:
-    values: dict[str, object] = field(default_factory=dict)
+    values: dict[str, object] = field(default_factory=lambda: dict(BARE_WORDS))
     modules: dict[str, Links | Refusal] = field(default_factory=dict)
     """What can't be read is kept as its refusal, which matters only if the name is used."""
 
