@@ -1,5 +1,6 @@
 """Takes answers and gives hints."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from sqlalchemy import select
@@ -9,10 +10,15 @@ from quizapp.classroom import guests, mastery
 from quizapp.classroom.errors import Conflict
 from quizapp.classroom.rules import rules_for
 from quizapp.classroom.tasks import task_of
+from quizapp.render.entries import layout
 from quizapp.store.database import lock
 from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
+from quizapp.tasks.family import Task
 from quizapp.tasks.grading import Grade, grade
-from quizapp.text import Lang, msg
+from quizapp.text import Lang, Refusal, msg
+
+MAX_PRACTICE_TRIES = 20
+_CHARACTERS, _CHARACTERS_PER_BOX = 1000, 30
 
 
 def submit(
@@ -24,20 +30,19 @@ def submit(
 ) -> tuple[Attempt, Grade]:
     """Grades an answer and stores it, together with all that follows from it.
 
-    A form says how many tries it knew of. If there are more by now, it was sent twice or from an
-    older tab, and does not count.
+    A form says how many tries it knew of. Its answer does not count if it was sent before, in
+    which case that attempt is returned, or if it comes from a tab that has fallen behind.
     """
     task = task_of(stored)
     result = grade(task, typed, stored.axes)
+    _require_modest_size(task, typed)
     lock(db, stored)
-    if tries_seen not in (None, stored.tries):
-        if repeated := [old for old in attempts_at(db, stored) if old.typed == typed]:
-            return repeated[-1], result
-        raise Conflict(
-            msg("This task was answered elsewhere in the meantime. Nothing was counted.")
-        )
-    if closed := rules_for(db, stored).closed:
-        raise Conflict(closed)
+    if tries_seen is not None and stored.tries:
+        for earlier in attempts_at(db, stored):
+            if earlier.typed == typed:
+                return earlier, result
+    _require_open(db, stored, tries_seen)
+    guests.limit_work(db, stored.person)
 
     stored.tries += 1
     stored.score = max(stored.score or 0.0, float(result.score))
@@ -54,6 +59,28 @@ def submit(
     mastery.learn(db, stored, task, result)
     guests.keep(stored.person)
     return attempt, result
+
+
+def _require_modest_size(task: Task, typed: Mapping[str, object]) -> None:
+    boxes = sum(math.prod(layout(part)) for part in task.question.parts)
+    if len(str(typed)) > _CHARACTERS + _CHARACTERS_PER_BOX * boxes:
+        raise Refusal(msg("This answer is far longer than the task needs. Please shorten it."))
+
+
+def _require_open(db: Session, stored: StoredTask, tries_seen: int | None) -> None:
+    if closed := rules_for(db, stored).closed:
+        raise Conflict(closed)
+    if tries_seen not in (None, stored.tries):
+        raise Conflict(
+            msg("This task was answered elsewhere in the meantime. Nothing was counted.")
+        )
+    if stored.purpose not in ("assignment", "api") and stored.tries >= MAX_PRACTICE_TRIES:
+        raise Conflict(
+            msg(
+                "A task takes no more tries than {limit}. Look at the solution, or take another.",
+                limit=MAX_PRACTICE_TRIES,
+            )
+        )
 
 
 def attempts_at(db: Session, stored: StoredTask) -> Sequence[Attempt]:

@@ -3,9 +3,11 @@
 from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
+from quizapp.classroom import guests
 from quizapp.classroom.access import Actor, membership
 from quizapp.classroom.errors import NotFound
 from quizapp.families import find_family
+from quizapp.store.tables.courses import Course
 from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import Purpose, StoredTask
 from quizapp.tasks.family import Task
@@ -24,6 +26,7 @@ def give_task(
     axes: AxisOrder = "chw",
     course_id: int | None = None,
 ) -> StoredTask:
+    guests.limit_work(db, person)
     stored = StoredTask(
         person_id=person.id,
         course_id=course_id,
@@ -56,3 +59,7 @@ def own_task(db: Session, actor: Actor, address: str) -> StoredTask:
     if stored.course_id is not None:
         membership(db, actor, stored.course_id)
     return stored
+
+
+def time_zone_of(db: Session, stored: StoredTask) -> str:
+    return db.scalar(select(Course.time_zone).where(Course.id == stored.course_id)) or "UTC"

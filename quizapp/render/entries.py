@@ -49,7 +49,9 @@ def typed_entries(parts: Iterable[Part], typed: Mapping[str, object]) -> dict[st
 
 
 def key_entries(task: Task, say: Translator) -> dict[str, Entry]:
-    return {part.id: Entry(_written(part, task.key[part.id], say)) for part in task.question.parts}
+    return {
+        part.id: Entry(written_boxes(part, task.key[part.id], say)) for part in task.question.parts
+    }
 
 
 def judged_entries(
@@ -77,18 +79,19 @@ def _texts(typed: object) -> list[str]:
     return ["" if typed is None else str(typed)]
 
 
-def _written(part: Part, value: Any, say: Translator) -> list[str]:
+def written_boxes(part: Part, value: Any, say: Translator) -> list[str]:
     """A value spread over the boxes, or all in the first if it is too large for them."""
     rows, (height, width) = written_rows(part, value, say), layout(part)
     if len(rows) > height or len(rows[0]) > width:
-        return [written_line(part, value, say)]
+        rows = [[written_line(part, value, say)]]
+    rows += [[]] * (height - len(rows))
     return [text for row in rows for text in (*row, *[""] * (width - len(row)))]
 
 
 def _marked(part: Part, boxes: list[str], mark: PartGrade, say: Translator) -> Entry:
     if mark.read_as is None:
         return Entry(boxes, status=mark.status)
-    written = _written(part, mark.read_as, say)
+    written = written_boxes(part, mark.read_as, say)
     height, width = layout(part)
     if len(boxes) != height * width or len(_filled(boxes)) != len(_filled(written)):
         boxes = written  # It came through the API, or was pasted whole into the first box.

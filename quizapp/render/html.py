@@ -54,10 +54,12 @@ def blocks_html(blocks: Iterable[Block], say: Translator) -> Markup:
     return _render("blocks", say, view_blocks(blocks, say))
 
 
-def steps_html(steps: Iterable[Step], say: Translator, result: Grade | None = None) -> Markup:
+def steps_html(
+    steps: Iterable[Step], say: Translator, result: Grade | None = None, last_id: str = ""
+) -> Markup:
     """With a grade, each sweep opens at the first wrong cell. Step titles are `h3`."""
     cells = {name: part.cells for name, part in result.parts.items()} if result else {}
-    return _render("steps", say, view_steps(steps, say), cells)
+    return _render("steps", say, view_steps(steps, say), cells, last_id)
 
 
 def key_html(task: Task, say: Translator) -> Markup:

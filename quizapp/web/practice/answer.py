@@ -1,0 +1,88 @@
+"""Takes a task's form. Whatever goes wrong, what was typed comes back."""
+
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import CSRFError
+from sqlalchemy.exc import SQLAlchemyError
+
+from quizapp.classroom.attempts import show_steps, submit
+from quizapp.classroom.errors import NotFound
+from quizapp.classroom.tasks import own_task, task_of
+from quizapp.store.tables.tasks import StoredTask
+from quizapp.tasks.reading import Unreadable
+from quizapp.text import Refusal, msg
+from quizapp.web.context import db
+from quizapp.web.errors import status_of
+from quizapp.web.guard import SignInNeeded, Who, allow
+from quizapp.web.identity import actor
+from quizapp.web.language import lang
+from quizapp.web.practice.answer_form import as_plain_text, sent_fields, typed_in
+from quizapp.web.practice.drafts import drop_draft, keep_draft
+from quizapp.web.practice.task import Draft, task_page
+
+blueprint = Blueprint("answer", __name__)
+
+
+@blueprint.post("/tasks/<address>")
+@allow(Who.LEARNER)
+def send(address: str) -> ResponseReturnValue:
+    stored = own_task(db(), actor(), address)
+    if "hint" in request.form:
+        show_steps(db(), stored, request.form.get("hint", 0, type=int))
+    elif "keep" not in request.form:
+        return _check(stored)
+    if not keep_draft(address, sent_fields()):
+        return task_page(stored, Draft(sent_fields()))
+    return redirect(url_for("task.show", address=address, _anchor="hint"), 303)
+
+
+def _check(stored: StoredTask) -> ResponseReturnValue:
+    fields, tries_seen = sent_fields(), request.form.get("tries", 0, type=int)
+    typed = typed_in(fields, task_of(stored).question.parts)
+    try:
+        attempt, _ = submit(db(), stored, typed, lang(), tries_seen)
+    except Unreadable as unreadable:
+        cause = msg("Your answer couldn't be read, so it didn't count as a try.")
+        return task_page(stored, Draft(fields, cause, unreadable.problems)), 422
+    except Refusal as refusal:
+        db().rollback()
+        return task_page(stored, Draft(fields, refusal.message)), status_of(refusal)
+    drop_draft(stored.address)
+    page = url_for("task.show", address=stored.address)
+    if attempt.number <= tries_seen or attempt.number < stored.tries:
+        page += f"?try={attempt.number}&again=1"
+    return redirect(f"{page}#feedback", 303)
+
+
+def _address() -> str:
+    return str((request.view_args or {})["address"])
+
+
+@blueprint.errorhandler(CSRFError)
+def _form_expired(_error: CSRFError) -> ResponseReturnValue:
+    try:
+        stored = own_task(db(), actor(), _address())
+    except NotFound as refusal:
+        return _owner_gone(refusal)
+    cause = msg("The form had expired. What you typed is still here: please send it again.")
+    return task_page(stored, Draft(sent_fields(), cause)), 400
+
+
+@blueprint.errorhandler(SignInNeeded)
+@blueprint.errorhandler(NotFound)
+def _owner_gone(refusal: Refusal) -> ResponseReturnValue:
+    """Shows only what this request brought, and so nothing of the task."""
+    page = render_template(
+        "practice/signed_out.html",
+        address=_address(),
+        is_kept=keep_draft(_address(), sent_fields()),
+        text=as_plain_text(sent_fields()),
+    )
+    return page, status_of(refusal)
+
+
+@blueprint.errorhandler(SQLAlchemyError)
+def _database_failed(error: SQLAlchemyError) -> ResponseReturnValue:
+    current_app.logger.error("An answer could not be stored", exc_info=error)
+    keep_draft(_address(), sent_fields())
+    return render_template("practice/not_saved.html", text=as_plain_text(sent_fields())), 503

@@ -1,0 +1,160 @@
+"""The explorer's four forms. Each starts with an example."""
+
+from collections.abc import Callable, Mapping
+from typing import ClassVar, TypeAlias
+
+from wtforms import BooleanField, IntegerField, SelectField, StringField, TextAreaField
+from wtforms.validators import NumberRange
+
+from quizapp.classroom import explorer
+from quizapp.families.shared.sliding import MAX_SIDE, MAX_SIGNAL
+from quizapp.maths.network import MAX_LAYERS
+from quizapp.maths.pasted import MAX_PASTED_LENGTH
+from quizapp.tasks.reading import read_grid, read_number, read_shape, read_vector
+from quizapp.text import Count, Message, Refusal, msg
+from quizapp.web.forms import Form, Label
+from quizapp.web.language import say
+
+Presets: TypeAlias = Mapping[str, tuple[Message, str]]
+"""The title and the text of each kernel."""
+
+_PATCH = "\n".join(["0 0 0 9 9 9"] * 3 + ["0 0 9 9 9 9"] + ["0 9 9 9 9 9"] * 2)
+_SOBEL = "-1 0 1\n-2 0 2\n-1 0 1"
+_LENET = (
+    "Conv2d(1, 6, 5)\nReLU()\nMaxPool2d(2)\nConv2d(6, 16, 5)\nReLU()\nMaxPool2d(2)\n"
+    "Flatten()\nLinear(400, 10)"
+)
+_ROWS = Label(msg("One row a line. You can paste from a spreadsheet or from NumPy."))
+
+
+class Read:
+    """A validator that puts what a field's text means into `field.value`."""
+
+    def __init__(self, reader: Callable[[str], object]) -> None:
+        self.reader = reader
+
+    def __call__(self, _form: Form, field: StringField) -> None:
+        try:
+            field.value = self.reader(field.data or "")
+        except Refusal as refusal:
+            field.errors.append(say(refusal.message))
+
+
+def _whole(label: Message, default: int, least: int = 1) -> IntegerField:
+    return IntegerField(Label(label), [NumberRange(least, MAX_SIGNAL)], default=default)
+
+
+class ExplorerForm(Form):
+    title: ClassVar[Message]
+    limits: ClassVar[Message]
+    presets: ClassVar[Presets] = {}
+    method: ClassVar[str] = "get"
+
+    def explore(self) -> explorer.Exploration:
+        raise NotImplementedError
+
+
+class ConvolutionForm(ExplorerForm):
+    stride = _whole(msg("Stride"), 1)
+    padding = _whole(msg("Padding"), 0, least=0)
+    dilation = _whole(msg("Dilation"), 1)
+    bias = StringField(
+        Label(msg("Bias")), [Read(lambda text: read_number(text or "0"))], default="0"
+    )
+    flip = BooleanField(Label(msg("Flip the kernel")))
+    relu = BooleanField(Label(msg("Apply ReLU")))
+
+    def explore(self) -> explorer.Exploration:
+        settings = {
+            name: self[name].data for name in ("stride", "padding", "dilation", "flip", "relu")
+        }
+        return explorer.explore_convolution(
+            self.values.value, self.kernel.value, self.bias.value, **settings
+        )
+
+
+class SignalForm(ConvolutionForm):
+    title = msg("Signal")
+    limits = msg("With its padding, a signal may have up to {limit} values.", limit=MAX_SIGNAL)
+    presets: ClassVar[Presets] = {
+        "average": (msg("Moving average"), "1/3 1/3 1/3"),
+        "binomial": (msg("Binomial smoothing"), "1/4 1/2 1/4"),
+        "difference": (msg("Central difference"), "-1 0 1"),
+        "second-difference": (msg("Second difference"), "1 -2 1"),
+    }
+    values = TextAreaField(Label(title), [Read(read_vector)], default="1 1 2 6 7 7 3 1")
+    kernel = TextAreaField(Label(msg("Kernel")), [Read(read_vector)], default="-1 0 1")
+
+
+class ImageForm(ConvolutionForm):
+    title = msg("Image patch")
+    limits = msg(
+        "With its padding, a patch may have up to {limit} × {limit} cells.", limit=MAX_SIDE
+    )
+    presets: ClassVar[Presets] = {
+        "identity": (msg("Identity"), "0 0 0\n0 1 0\n0 0 0"),
+        "box": (msg("Box blur"), "\n".join(["1/9 1/9 1/9"] * 3)),
+        "gaussian": (msg("Gaussian blur"), "1/16 2/16 1/16\n2/16 4/16 2/16\n1/16 2/16 1/16"),
+        "sharpen": (msg("Sharpening"), "0 -1 0\n-1 5 -1\n0 -1 0"),
+        "sobel-x": (msg("Sobel, vertical edges"), _SOBEL),
+        "sobel-y": (msg("Sobel, horizontal edges"), "-1 -2 -1\n0 0 0\n1 2 1"),
+        "laplacian": (msg("Laplacian"), "0 1 0\n1 -4 1\n0 1 0"),
+    }
+    values = TextAreaField(Label(title), [Read(read_grid)], description=_ROWS, default=_PATCH)
+    kernel = TextAreaField(Label(msg("Kernel")), [Read(read_grid)], default=_SOBEL)
+
+
+class PoolingForm(ExplorerForm):
+    title = msg("Pooling")
+    limits = ImageForm.limits
+    values = TextAreaField(
+        Label(msg("Input")),
+        [Read(read_grid)],
+        description=_ROWS,
+        default="1 3 2 0\n5 4 1 1\n0 2 8 6\n1 1 7 9",
+    )
+    mode = SelectField(
+        Label(msg("Kind of pooling")),
+        choices=lambda: [("max", say(msg("Maximum"))), ("avg", say(msg("Average")))],
+        default="max",
+    )
+    size = _whole(msg("Window size"), 2)
+    stride = _whole(msg("Stride"), 2)
+    padding = _whole(msg("Padding"), 0, least=0)
+    ceil_mode = BooleanField(Label(msg("Keep a last window that sticks out (ceil_mode)")))
+
+    def explore(self) -> explorer.Exploration:
+        settings = {name: self[name].data for name in ("size", "stride", "padding", "ceil_mode")}
+        return explorer.explore_pooling(self.values.value, self.mode.data, **settings)
+
+
+class NetworkForm(ExplorerForm):
+    title = msg("Network")
+    limits = msg(
+        "The limit for layers is {layers}, and for characters {characters}. No code is run.",
+        layers=MAX_LAYERS,
+        characters=Count(MAX_PASTED_LENGTH),
+    )
+    method = "post"  # A model's source is too long for an address.
+    layers = TextAreaField(
+        Label(msg("Layers")),
+        description=Label(msg("One layer a line, PyTorch source, or the output of print(model).")),
+        default=_LENET,
+    )
+    shape = StringField(
+        Label(msg("Input shape")),
+        [Read(read_shape)],
+        description=Label(msg("Channels first, without the batch.")),
+        default="1 × 32 × 32",
+    )
+
+    def explore(self) -> explorer.Exploration:
+        return explorer.explore_network(self.shape.value, self.layers.data or "")
+
+
+FORMS: dict[str, type[ExplorerForm]] = {
+    "signal": SignalForm,
+    "image": ImageForm,
+    "pooling": PoolingForm,
+    "network": NetworkForm,
+}

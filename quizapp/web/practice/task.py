@@ -1,0 +1,104 @@
+"""The page of every stored task. Its rules say how much it shows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from flask import Blueprint, render_template, request
+from markupsafe import Markup
+
+from quizapp.classroom.attempts import attempts_at
+from quizapp.classroom.rules import Rules, rules_for
+from quizapp.classroom.tasks import own_task, task_of, time_zone_of
+from quizapp.render import html
+from quizapp.render.entries import Entries, Entry, typed_entries
+from quizapp.store.tables.tasks import Attempt, StoredTask
+from quizapp.tasks.family import Task
+from quizapp.tasks.grading import Grade, grade
+from quizapp.text import Message, Translator, translator
+from quizapp.web.context import db
+from quizapp.web.guard import Who, allow
+from quizapp.web.identity import actor
+from quizapp.web.language import lang
+from quizapp.web.practice.answer_form import Fields, as_plain_text, typed_in
+from quizapp.web.practice.drafts import load_draft
+
+blueprint = Blueprint("task", __name__)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Text in the boxes that is no attempt, and why not."""
+
+    fields: Fields = field(default_factory=dict)
+    cause: Message | None = None
+    problems: Mapping[str, Message] = field(default_factory=dict)
+
+
+@blueprint.get("/tasks/<address>")
+@allow(Who.LEARNER)
+def show(address: str) -> str:
+    stored = own_task(db(), actor(), address)
+    if number := request.args.get("try", type=int):
+        return task_page(stored, Draft(), number)
+    return task_page(stored, Draft(load_draft(address)))
+
+
+def task_page(stored: StoredTask, draft: Draft, try_number: int | None = None) -> str:
+    task, rules, say = task_of(stored), rules_for(db(), stored), translator(lang(), stored.axes)
+    attempts = attempts_at(db(), stored) if stored.tries else []
+    attempt = _chosen(attempts, try_number)
+    result = attempt and grade(task, attempt.typed, stored.axes)
+
+    entries: Entries = {}
+    if attempt and result:
+        entries = html.attempt_entries(task.question, attempt.typed, result, rules.feedback, say)
+    unsent = _unsent_entries(task, draft, attempt, say)
+    # On a closed task, the boxes hold the answer that counts.
+    set_aside = bool(rules.closed and attempt and unsent)
+    if not set_aside:
+        entries = {**entries, **unsent}
+
+    return render_template(
+        "practice/task.html",
+        stored=stored,
+        task=task,
+        rules=rules,
+        attempts=attempts,
+        attempt=attempt,
+        draft=draft,
+        unsent=bool(unsent),
+        set_aside=as_plain_text(draft.fields) if set_aside else "",
+        zone=rules.due_at and time_zone_of(db(), stored),
+        question=html.question_html(task.question, say, entries, read_only=bool(rules.closed)),
+        feedback=result and html.feedback_html(result, rules.feedback, say),
+        steps=_steps(task, stored, rules, result, say),
+        key=rules.solution == "shown" and html.key_html(task, say),
+    )
+
+
+def _chosen(attempts: Sequence[Attempt], number: int | None) -> Attempt | None:
+    latest = attempts[-1] if attempts else None
+    return next((attempt for attempt in attempts if attempt.number == number), latest)
+
+
+def _unsent_entries(
+    task: Task, draft: Draft, attempt: Attempt | None, say: Translator
+) -> dict[str, Entry]:
+    """The parts that can't be read, or were changed since the attempt and so have no marks."""
+    if not draft.fields and not draft.problems:
+        return {}
+    typed, sent = typed_in(draft.fields, task.question.parts), attempt.typed if attempt else {}
+    return {
+        name: replace(entry, problem=say(draft.problems.get(name, "")))
+        for name, entry in typed_entries(task.question.parts, typed).items()
+        if name in draft.problems or typed.get(name) != sent.get(name)
+    }
+
+
+def _steps(
+    task: Task, stored: StoredTask, rules: Rules, result: Grade | None, say: Translator
+) -> Markup | None:
+    if rules.solution == "hidden" or (rules.solution == "hints" and not stored.hints):
+        return None
+    steps = task.steps if rules.solution == "shown" else task.steps[: stored.hints]
+    return html.steps_html(steps, say, result if rules.feedback == "full" else None, "hint")

@@ -1,0 +1,89 @@
+import pytest
+from lxml import html as parser
+
+from quizapp.families import FAMILY_IDS, find_family
+from quizapp.render import html
+from quizapp.render.entries import marked_entries
+from quizapp.tasks.blocks import Code, Grid, Table, Text
+from quizapp.tasks.drawing import draw_task
+from quizapp.tasks.grading import grade
+from quizapp.text import formula, translator
+
+SAY = translator("en")
+OPEN_SIZE = find_family("conv2d").task(
+    {"op": "conv2d", "input": [[[1, 2, 3], [4, 5, 6], [7, 8, 9]]], "kernel": [[[[1]]]], "stride": 2}
+)
+
+
+def entry(task, typed, say=SAY):
+    part, typed = task.question.parts[0], {task.question.parts[0].id: typed}
+    return marked_entries([part], typed, grade(task, typed, say.axes), say)[part.id]
+
+
+def room(rows, top=0):
+    part = OPEN_SIZE.question.parts[0]
+    rows = [[]] * top + rows + [[]] * (part.rows - top - len(rows))
+    return [row + [""] * (part.columns - len(row)) for row in rows]
+
+
+def marked_texts(entry):
+    pairs = zip(entry.boxes, entry.marks, strict=True)
+    return [(text, right) for text, right in pairs if right is not None]
+
+
+@pytest.mark.parametrize("family", FAMILY_IDS)
+def test_every_part_has_labelled_empty_boxes(family):
+    for level in (1, 2, 3):
+        task = draw_task(find_family(family), level, "html")
+        boxes = parser.fromstring(html.question_html(task.question, SAY)).xpath("//input")
+        assert {box.name for box in boxes} == {f"answer-{part.id}" for part in task.question.parts}
+        assert all(
+            box.type == "radio" or (box.get("aria-label") and not box.value) for box in boxes
+        )
+        assert html.steps_html(task.steps, SAY).count("<h3>") == len(task.steps)
+
+
+def test_text_stays_text_in_every_block():
+    text = "<script>'\""
+    label = formula("{}", text)
+    blocks = [Text(label), Grid(label, [[text]]), Table([text], [[text]]), Code(text)]
+    tree = parser.fromstring(html.blocks_html(blocks, SAY))
+    assert not tree.xpath("//script")
+    assert tree.text_content().count(text) == 6
+
+
+def test_a_grid_has_headers_for_rows_and_columns():
+    tree = parser.fromstring(html.blocks_html([Grid(formula("x"), [[4, 0], [-4, 2]])], SAY))
+    assert [th.text_content() for th in tree.iter("th")] == [
+        "Column 1",
+        "Column 2",
+        "Row 1",
+        "Row 2",
+    ]
+    assert tree.xpath("//tbody//td/@class") == ["shade4", "shade0", "shade-4", "shade2"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        room([["1", "3"], ["0", "9"]]),
+        room([["", "1", "3"], ["", "0", "9"]], top=1),
+        room([["1 3; 0 9"]]),
+        [[1, 3], [0, 9]],
+    ],
+)
+def test_marks_sit_on_their_cells_however_the_answer_came(typed):
+    expected = [("1", True), ("3", True), ("0", False), ("9", True)]
+    assert marked_texts(entry(OPEN_SIZE, typed)) == expected
+
+
+def test_text_is_kept_as_typed_beside_how_it_was_read():
+    marked = entry(OPEN_SIZE, room([["2/2", "3"], ["7", "9"]]))
+    assert (marked.boxes[0], marked.read_as) == ("2/2", "((1, 3), (7, 9))")
+
+
+def test_marks_follow_the_lectures_axis_order():
+    task = draw_task(find_family("output-shape"), 1, "html")
+    channels, height, width = task.key[task.question.parts[0].id]
+    typed = [str(height), str(width), str(channels + 1)]
+    assert entry(task, typed, translator("en", "hwc")).marks == [True, True, False]

@@ -1,0 +1,40 @@
+"""Answers a task as a student would: in a form's fields, or at a browser."""
+
+from quizapp.classroom.tasks import give_task
+from quizapp.render.entries import written_boxes
+from quizapp.render.html import FIELD_PREFIX
+from quizapp.text import translator
+
+
+def give_practice(db, person, task, axes="chw"):
+    """Returns the stored task and its page's address."""
+    stored = give_task(db, person, task, purpose="practice", level=1, axes=axes)
+    db.commit()
+    return stored, f"/tasks/{stored.address}"
+
+
+def sign_in_browser(page, site, visitor):
+    """Gives the browser a `Visitor`'s cookie."""
+    cookie = visitor.client.get_cookie("quizapp")
+    page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": site}])
+
+
+def form_data(task, answers, tries=0, lang="en", axes="chw"):
+    return {"tries": tries, **_fields(task, answers, lang, axes)}
+
+
+def fill_in(page, task, answers, lang="en", axes="chw"):
+    for name, texts in _fields(task, answers, lang, axes).items():
+        boxes = page.locator(f"[name='{name}']")
+        if boxes.first.get_attribute("type") == "radio":
+            page.locator(f"[name='{name}'][value='{texts[0]}']").press("Space")
+        else:
+            boxes.evaluate_all("(all, texts) => all.forEach((b, i) => b.value = texts[i])", texts)
+
+
+def _fields(task, answers, lang, axes):
+    return {
+        FIELD_PREFIX + part.id: written_boxes(part, answers[part.id], translator(lang, axes))
+        for part in task.question.parts
+        if part.id in answers
+    }

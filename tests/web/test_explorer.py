@@ -1,0 +1,98 @@
+import pytest
+
+from quizapp.classroom.primers import example_for
+from quizapp.classroom.site import SiteOptions, set_site_options
+from quizapp.families import FAMILY_IDS, find_family
+from quizapp.web.practice.explorer_forms import FORMS
+from tests.support.answering import give_practice
+from tests.support.visitors import Visitor, add_person, page, text_of
+
+PLAIN = {"sent": 1, "stride": 1, "padding": 0, "dilation": 1, "bias": ""}
+
+
+def explore(app, kind, **fields):
+    return Visitor(app).get("/explorer", query_string={"kind": kind, **PLAIN, **fields})
+
+
+def output(response):
+    rows = page(response).xpath("(//table[caption='Output'])[1]/tbody/tr")
+    return [row.xpath("td/text()") for row in rows]
+
+
+@pytest.mark.parametrize("kind", FORMS)
+def test_each_kind_opens_with_a_worked_example(app, kind):
+    assert "Step by step" in text_of(Visitor(app).get(f"/explorer?kind={kind}"))
+
+
+def test_a_signal_is_convolved_with_its_settings(app):
+    response = explore(app, "signal", values="1; 2; 4", kernel="0,5; −1", flip="y", padding=1)
+    assert output(response) == [["0.5", "0", "0", "−4"]]
+
+
+def test_a_preset_replaces_only_the_kernel(app):
+    response = explore(app, "image", values="1\t2\t3\n4\t9\t6\n7\t8\t9", preset="laplacian")
+    assert output(response) == [["−16"]]
+    assert page(response).xpath("string(//textarea[@name='kernel'])").split()[4] == "-4"
+
+
+def test_every_preset_can_be_used(app):
+    for kind, form in FORMS.items():
+        for name in form.presets:
+            assert Visitor(app).get(f"/explorer?kind={kind}&preset={name}").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("values", "pooled"), [("1 3\n2 6", [["3"]]), ("1 2 3 4", [["1.5", "3.5"]])]
+)
+def test_pooling(app, values, pooled):
+    assert output(explore(app, "pooling", values=values, mode="avg", size=2, stride=2)) == pooled
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"values": "1 2\n3"}, "equally long"),
+        ({"values": "1 " * 13, "kernel": "1"}, "at most 12"),
+        ({"stride": 0}, "between 1 and"),
+        ({"stride": ""}, "Please correct"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_keeps_the_text(app, fields, cause):
+    fields = {"values": "1 2\n3 4", "kernel": "1", **fields}
+    response = explore(app, "image", **fields)
+    assert response.status_code == 422
+    assert cause in text_of(response)
+    assert fields["values"] in page(response).xpath("string(//textarea[@name='values'])")
+
+
+def test_a_printed_model_shows_its_caveat_and_the_layer_that_fails(app):
+    printed = (
+        "Net(\n  (conv): Conv2d(3, 8, kernel_size=(3, 3), stride=(1, 1))\n"
+        "  (fc): Linear(in_features=100, out_features=10, bias=True)\n)"
+    )
+    fields = {"sent": 1, "shape": "3x8x8", "layers": printed}
+    text = text_of(Visitor(app).post("/explorer?kind=network", fields))
+    assert "doesn't show forward()" in text
+    assert "8 × 6 × 6" in text
+    assert "Layer 3 can't run" in text
+
+
+def test_an_administrator_can_keep_it_to_teachers(app, db):
+    set_site_options(db, SiteOptions(explorer_for_teachers_only=True))
+    student, teacher = Visitor(app, add_person(db)), Visitor(app, add_person(db, "teacher"))
+    assert student.get("/explorer").status_code == Visitor(app).get("/explorer").status_code == 403
+    assert "/explorer" not in student.get("/skills/patch").text
+    assert teacher.get("/explorer").status_code == 200
+
+
+def test_every_skill_has_a_primer(app):
+    for family in FAMILY_IDS:
+        assert page(Visitor(app).get(f"/skills/{family}")).xpath("//ol[@class='steps']/li")
+    assert Visitor(app).get("/skills/none").status_code == 404
+
+
+def test_a_primer_does_not_solve_the_task_at_hand(db):
+    family = find_family("patch")
+    usual = example_for(db, family, None)
+    stored, _ = give_practice(db, add_person(db), usual)
+    assert example_for(db, family, None) == usual != example_for(db, family, stored)
