@@ -137,7 +137,7 @@ def _calculations(traced: Trace) -> Iterator[Step]:
             yield Step(msg("Put in the numbers"), list(length_working(layer, shape)))
         case passages:
             for number, (each, shape, _) in enumerate(passages, 1):
-                if len(passages) == 1 or not isinstance(each, PassThrough):
+                if number == len(passages) or not isinstance(each, PassThrough):
                     yield Step(shown.layer_title(number, each), size_working(each, shape))
 
 

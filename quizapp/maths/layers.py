@@ -6,6 +6,7 @@ raises a `Refusal` that says why the layer can't run.
 
 import math
 from dataclasses import MISSING, dataclass, field, fields
+from functools import cached_property
 from typing import ClassVar, Literal
 
 from quizapp.maths import layer_faults as faults
@@ -41,7 +42,7 @@ class Layer:
     def biases(self) -> int:
         return 0
 
-    @property
+    @cached_property
     def parameters(self) -> int:
         return self.weights + self.biases
 

@@ -140,7 +140,7 @@ def test_receptive_field_mistakes():
 @pytest.mark.parametrize(
     ("shape", "layers"),
     [
-        ((5,), ["ReLU()"]),
+        ((5,), ["ReLU()", "Tanh()"]),
         ((5,), ["Linear(5, 3, bias=False)", "BatchNorm1d(3, affine=False)"]),
         ((2, 9), ["Conv1d(2, 1, 4, 2, 'same')", "AvgPool1d(2, ceil_mode=True)"]),
         ((2, 9), ["Conv1d(2, 2, 2, padding=[[0, 3]], groups=2)"]),

@@ -155,6 +155,7 @@ def test_printed_repeats_and_nested_containers():
         ("Conv2d(1, 8, 5)\nthen some pooling", "“then some pooling” is not a layer"),
         ("nn.Sequential(nn.ReLU()", "brackets"),
         ("class A(nn.Module): pass\nclass B(nn.Module): pass", "several networks"),
+        (with_forward("return x") + "class Deeper(Net): pass", "“class Deeper(Net):” can't be"),
         (" \n# nothing\n", "No layer"),
         ("ReLU()\n" * 501, "at most 500 layers"),
         ("(0): 999999999 x ReLU()", "at most 500 layers"),

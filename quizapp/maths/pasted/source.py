@@ -75,6 +75,11 @@ class _Source:
         self.nodes_read = 0
 
     def read(self) -> Reading:
+        for node in self.statements:
+            if isinstance(node, ast.ClassDef) and self.classes.keys() & map(
+                dotted_name, node.bases
+            ):
+                raise cannot_follow(node)  # What it inherits and overrides is not worked out.
         listed = self._run(self.statements, self.globals)
         if self.classes and not listed:
             links = self._main_class()
