@@ -106,24 +106,20 @@ def _value_mistakes(givens: Givens) -> Iterator[WrongKey]:
 
 
 def _placing_mistakes(givens: Givens) -> Iterator[WrongKey]:
-    axes = givens.axes
-    for mistake, changed, feedback in (
-        (
-            known.POOL_STRIDE_ONE,
-            givens.but(stride=1),
+    axes, stepwise, overhanging = givens.axes, givens.but(stride=1), givens.but(ceil_mode=True)
+    if all(axis.span <= axis.padded_length for axis in axes) and cells_counted(stepwise).all():
+        yield known.POOL_STRIDE_ONE.gives(
+            solve(stepwise),
             msg(
                 "You moved the window by one cell at a time. The stride is {stride}.",
                 stride=sliding.setting([axis.stride for axis in axes]),
             ),
-        ),
-        (
-            known.LEFTOVER_KEPT,
-            givens.but(ceil_mode=True),
+        )
+    if output_size(overhanging.axes) != output_size(axes) and cells_counted(overhanging).all():
+        yield known.LEFTOVER_KEPT.gives(
+            solve(overhanging),
             msg("You kept a window that sticks out over the edge. Left-over cells are dropped."),
-        ),
-    ):
-        if output_size(changed.axes) != output_size(axes) and cells_counted(changed).all():
-            yield mistake.gives(solve(changed), feedback)
+        )
     if sliding.has_padding(axes) and all(axis.span <= axis.length for axis in axes):
         yield known.PADDING_IGNORED.gives(
             solve(givens.but(padding=0)),

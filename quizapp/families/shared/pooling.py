@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from quizapp.families.shared import sliding
 from quizapp.maths.numbers import Nested, array, nested
-from quizapp.maths.pooling import Pooling, cells_counted, pool
-from quizapp.maths.windows import windows
+from quizapp.maths.pooling import Pooling, pool
+from quizapp.maths.windows import PADDING, window_table, windows
 from quizapp.tasks.blocks import Formula, Grid, Step, Sweep, Text
 from quizapp.text import Message, formula, joined, msg
 
@@ -57,8 +57,9 @@ def _describe_padding(problem: Pooling) -> Message:
 
 
 def _workings(problem: Pooling) -> list[Message]:
-    covered = windows(array(problem.input), problem.axes, fill=None)[0].tolist()
-    inside = [[value for value in window if value is not None] for window in covered]
+    covered = windows(array(problem.input), problem.axes)[0]
+    counted = window_table(problem.axes) >= (PADDING if problem.counts_padding else 0)
+    inside = [window[taps].tolist() for window, taps in zip(covered, counted, strict=True)]
     results = pool(problem)[0].ravel().tolist()
     if problem.mode == "max":
         return [
@@ -66,8 +67,8 @@ def _workings(problem: Pooling) -> list[Message]:
             for values, result in zip(inside, results, strict=True)
         ]
     return [
-        formula("({}) / {} = {}", sliding.added(values), n, result)
-        for values, n, result in zip(inside, cells_counted(problem), results, strict=True)
+        formula("({}) / {} = {}", sliding.added(values), len(values), result)
+        for values, result in zip(inside, results, strict=True)
     ]
 
 
