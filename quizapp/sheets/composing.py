@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 
 from quizapp.families import find_family
-from quizapp.sheets.dealing import Sheet, deal, identity
+from quizapp.sheets.dealing import Card, Sheet, deal, sheet_of
 from quizapp.sheets.plan import Plan, PlanSlot
 from quizapp.sheets.worksheet import SheetTask, Variant, Worksheet
 from quizapp.tasks.family import Task
@@ -15,12 +15,10 @@ _LETTERED_GROUPS = 6
 
 def compose(plan: Plan, seed: str) -> Worksheet:
     """The same plan and seed give the same worksheet. The seed is not kept."""
-    own = [
-        identity(Task(find_family(slot.family), slot.givens)) for slot in plan.slots if slot.givens
-    ]
-    if len(set(own)) < len(own):
+    own = [Task(find_family(slot.family), slot.givens) for slot in plan.slots if slot.givens]
+    if len({Card.of(task).identity for task in own}) < len(own):
         raise _repeated()
-    sheets = [set(own) for _ in range(plan.variant_count)]
+    sheets = [sheet_of(own) for _ in range(plan.variant_count)]
     by_slot = [
         _fill(slot, sheets, f"{seed}:{index}", plan) for index, slot in enumerate(plan.slots)
     ]
@@ -49,13 +47,13 @@ def pin_task(worksheet: Worksheet, position: int, givens: object) -> Worksheet:
     slot = PlanSlot(family=old.family, level=old.level, points=old.points, givens=task.givens)
     for variant in worksheet.variants:
         others = variant.tasks[:position] + variant.tasks[position + 1 :]
-        if any(identity(each.task) == identity(task) for each in others):
+        if Card.of(task).identity in sheet_of(each.task for each in others):
             raise _repeated()
     return _refill(worksheet, position, slot, "")
 
 
 def _refill(worksheet: Worksheet, position: int, slot: PlanSlot, seed: str) -> Worksheet:
-    sheets = [{identity(each.task) for each in variant.tasks} for variant in worksheet.variants]
+    sheets = [sheet_of(each.task for each in variant.tasks) for variant in worksheet.variants]
     hands = _fill(slot, sheets, seed, worksheet.plan)
     variants = [
         variant.but(tasks=(*variant.tasks[:position], *hand, *variant.tasks[position + 1 :]))

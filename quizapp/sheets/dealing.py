@@ -1,9 +1,9 @@
 """Deals tasks to variants from decks of equally hard ones."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from quizapp.families import find_family
 from quizapp.maths.model import Model
@@ -12,6 +12,7 @@ from quizapp.sheets.workload import measures
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.drawing import draw_tasks, reveals
 from quizapp.tasks.family import Task
+from quizapp.tasks.parts import ChoicePart
 from quizapp.text import Refusal, msg
 
 _DRAWS_A_TASK = 8
@@ -20,36 +21,50 @@ _PATIENCE = 300
 """After this many draws with nothing new, a level has no more to give."""
 
 Sheet: TypeAlias = set[Hashable]
-"""The identities of the tasks that a variant has so far."""
-_Card: TypeAlias = tuple[Hashable, Model]
+"""The identities and subjects of the tasks that a variant has so far."""
 
 
-def identity(task: Task) -> Hashable:
-    """The same for two tasks that must not share a sheet, such as one question shuffled twice."""
-    subject = task.family.subject
-    return task.family.id, subject(task.givens) if subject else task.givens
+class Card(NamedTuple):
+    givens: Model
+    identity: Hashable
+    """Never twice on a sheet."""
+    subject: Hashable
+    """Twice only if there is no other."""
+
+    @classmethod
+    def of(cls, task: Task) -> Self:
+        family = task.family
+        if family.subject is None:
+            return cls(task.givens, task.givens, task.givens)
+        # With its options in another order, a question is still the same one.
+        choices = [part for part in task.question.parts if isinstance(part, ChoicePart)]
+        options = frozenset(repr(option) for part in choices for option in part.options)
+        identity = repr(task.question.blocks), options
+        return cls(task.givens, identity, (family.id, family.subject(task.givens)))
+
+
+def sheet_of(tasks: Iterable[Task]) -> Sheet:
+    return {mark for card in map(Card.of, tasks) for mark in (card.identity, card.subject)}
 
 
 class _Deck:
     """Equally hard tasks. One comes up again only when no other will do."""
 
-    def __init__(self, cards: list[_Card], dice: Dice) -> None:
-        self.cards, self._dice = cards, dice
-        self._left = cards[::-1]
+    def __init__(self, cards: list[Card], dice: Dice) -> None:
+        self.subjects = len({card.subject for card in cards})
+        self._cards, self._dice = cards, dice
+        self._left = list(cards)
 
-    def deal(self, sheet: Sheet) -> Model | None:
-        if (givens := self._take(sheet)) is None:
-            self._left = self._dice.sample(self.cards, len(self.cards))
-            return self._take(sheet)
-        return givens
+    def deal(self, sheet: Sheet) -> Card | None:
+        card = self._take(lambda card: card.identity not in sheet and card.subject not in sheet)
+        return card or self._take(lambda card: card.identity not in sheet)
 
-    def _take(self, sheet: Sheet) -> Model | None:
-        for index in reversed(range(len(self._left))):
-            if self._left[index][0] not in sheet:
-                taken, givens = self._left.pop(index)
-                sheet.add(taken)
-                return givens
-        return None
+    def _take(self, suits: Callable[[Card], bool]) -> Card | None:
+        if not any(map(suits, self._left)):
+            if not any(map(suits, self._cards)):
+                return None
+            self._left = self._dice.sample(self._cards, len(self._cards))
+        return self._left.pop(next(i for i, card in enumerate(self._left) if suits(card)))
 
 
 def deal(
@@ -69,8 +84,9 @@ def deal(
 
 def _deal_one(decks: list[_Deck], sheet: Sheet, slot: PlanSlot) -> Model:
     for deck in decks:
-        if (givens := deck.deal(sheet)) is not None:
-            return givens
+        if card := deck.deal(sheet):
+            sheet |= {card.identity, card.subject}
+            return card.givens
     raise _too_few(slot)
 
 
@@ -79,20 +95,19 @@ def _share_places(decks: list[_Deck], count: int) -> list[_Deck]:
     served: Counter[_Deck] = Counter()
     places = []
     for _ in range(count):
-        places.append(max(decks, key=lambda deck: len(deck.cards) / (served[deck] + 1)))
+        places.append(max(decks, key=lambda deck: deck.subjects / (served[deck] + 1)))
         served[places[-1]] += 1
     return places
 
 
 def _equally_hard(
     slot: PlanSlot, sheets: Sequence[Sheet], seed: str, flip: bool | None
-) -> list[list[_Card]]:
+) -> list[list[Card]]:
     """Groups of tasks, by the strictest measure that leaves no task to be used twice."""
     family = find_family(slot.family)
-    groupings: list[dict[Hashable, list[_Card]]] = [defaultdict(list) for _ in measures(family)]
+    groupings: list[dict[Hashable, list[Card]]] = [defaultdict(list) for _ in measures(family)]
     full_groups = 0
-    for task in _candidates(slot, sheets, seed, flip):
-        card = identity(task), task.givens
+    for task, card in _candidates(slot, sheets, seed, flip):
         groups = [
             grouping[measure(task)]
             for grouping, measure in zip(groupings, measures(family), strict=True)
@@ -111,7 +126,7 @@ def _equally_hard(
 
 def _candidates(
     slot: PlanSlot, sheets: Sequence[Sheet], seed: str, flip: bool | None
-) -> Iterator[Task]:
+) -> Iterator[tuple[Task, Card]]:
     """Different tasks that suit the slot. Those that some variant has already come last."""
     dealt = set().union(*sheets)
     seen: set[Model] = set()
@@ -125,10 +140,10 @@ def _candidates(
             continue
         in_vain = 0
         seen.add(task.givens)
-        if identity(task) in dealt:
-            last_resort.append(task)
+        if (card := Card.of(task)).identity in dealt:
+            last_resort.append((task, card))
         else:
-            yield task
+            yield task, card
     yield from last_resort
 
 

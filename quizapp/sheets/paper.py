@@ -1,5 +1,6 @@
 """What every paper format prints: a variant's sheet, key and solutions, fully translated."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 
 from quizapp.render.blocks import view_steps
@@ -8,10 +9,10 @@ from quizapp.render.views import QuestionView, StepView
 from quizapp.sheets.options import Content
 from quizapp.sheets.worksheet import SheetTask, Variant, Worksheet
 from quizapp.tasks.family import Task
-from quizapp.tasks.parts import Answers, ChoicePart, GridPart, Part, VectorPart
+from quizapp.tasks.parts import ChoicePart, GridPart, Part, VectorPart
 from quizapp.text import Translator, msg, plural
 
-_WRONG_PARTS_SHOWN = 2
+_FEW_PARTS = 2
 _CONTENT_NAMES = {
     "sheets": msg("Worksheet"),
     "key": msg("Answer key"),
@@ -42,6 +43,7 @@ class TaskHeading:
 
 @dataclass(slots=True)
 class AnswerView:
+    part: str
     label: str
     rows: list[list[str]]
     """One cell unless `boxed`."""
@@ -74,8 +76,7 @@ class SheetView:
 
 @dataclass(slots=True)
 class WrongView:
-    answers: list[AnswerView]
-    """The first parts that differ from the key."""
+    answer: AnswerView
     meaning: str
 
 
@@ -137,7 +138,7 @@ def view_sheet(worksheet: Worksheet, variant: Variant) -> SheetView:
 def view_key(worksheet: Worksheet, variant: Variant) -> KeyView:
     say = worksheet.say
     tasks = [
-        KeyEntry(heading, _answers(task, task.key, say), _note(task, say), _wrong(task, say))
+        KeyEntry(heading, _key(task, say), _note(task, say), _wrong(task, say))
         for heading, task in _numbered(variant, say)
     ]
     labels = say(msg("Right answer")), say(msg("Likely wrong answers and what they mean"))
@@ -150,7 +151,7 @@ def view_solutions(worksheet: Worksheet, variant: Variant) -> SolutionsView:
         Solution(
             heading,
             view_question(task.question, say),
-            {part.id: _answer(part, task.key, say) for part in task.question.parts},
+            {answer.part: answer for answer in _key(task, say)},
             _note(task, say),
             view_steps(task.steps, say),
         )
@@ -188,31 +189,31 @@ def _note(task: Task, say: Translator) -> str:
 
 
 def _wrong(task: Task, say: Translator) -> list[WrongView]:
-    """Each mistake once, with the first parts in which it shows. Those that look alike merge."""
-    firsts = {wrong.mistake.id: wrong for wrong in reversed(task.wrong_keys)}
-    meanings: dict[tuple[tuple[str, object], ...], list[str]] = {}
+    """Each mistake once, and in a long task only where it first shows."""
+    parts = task.question.parts
+    meanings: dict[str, dict[object, list[str]]] = {part.id: defaultdict(list) for part in parts}
+    listed = set()
     for wrong in task.wrong_keys:
-        if firsts[wrong.mistake.id] is wrong:
-            differing = [
-                (part.id, wrong.answers[part.id])
-                for part in task.question.parts
-                if wrong.answers.get(part.id, task.key[part.id]) != task.key[part.id]
-            ]
-            shown = tuple(differing[:_WRONG_PARTS_SHOWN])
-            meanings.setdefault(shown, []).append(say(wrong.mistake.title))
+        if wrong.mistake.id in listed:
+            continue
+        listed.add(wrong.mistake.id)
+        given = {**task.key, **wrong.answers}
+        differing = [part.id for part in parts if given[part.id] != task.key[part.id]]
+        for part_id in differing if len(parts) <= _FEW_PARTS else differing[:1]:
+            meanings[part_id][given[part_id]].append(say(wrong.mistake.title))
     return [
-        WrongView(_answers(task, dict(shown), say), " / ".join(titles))
-        for shown, titles in meanings.items()
+        WrongView(_answer(part, value, say), " / ".join(titles))
+        for part in parts
+        for value, titles in meanings[part.id].items()
     ]
 
 
-def _answers(task: Task, answers: Answers, say: Translator) -> list[AnswerView]:
-    return [_answer(part, answers, say) for part in task.question.parts if part.id in answers]
+def _key(task: Task, say: Translator) -> list[AnswerView]:
+    return [_answer(part, task.key[part.id], say) for part in task.question.parts]
 
 
-def _answer(part: Part, answers: Answers, say: Translator) -> AnswerView:
-    value = answers[part.id]
+def _answer(part: Part, value: object, say: Translator) -> AnswerView:
     if isinstance(part, VectorPart | GridPart):
-        return AnswerView(say(part.label), written_rows(part, value, say), boxed=True)
+        return AnswerView(part.id, say(part.label), written_rows(part, value, say), boxed=True)
     text = f"({value})" if isinstance(part, ChoicePart) else written_line(part, value, say)
-    return AnswerView(say(part.label), [[text]], boxed=False)
+    return AnswerView(part.id, say(part.label), [[text]], boxed=False)

@@ -3,20 +3,20 @@
 #import "theme.typ": *
 #import "grids.typ": *
 
-#let side-by-side(items) = block(above: 3mm, below: 3mm, {
-  set par(leading: 3mm)
+#let side-by-side(items) = block(above: 4mm, below: 4mm, {
+  set par(leading: 4mm)
   items.join()
 })
 
 // A symbol stays with the thing that follows it, when a row wraps.
 #let symbol-between(symbol) = {
-  centred(pad(top: label-height, right: 3mm, text(font: "New Computer Modern Math", size: 14pt, symbol)))
+  centred(pad(top: label-height, right: 3.5mm, text(font: "New Computer Modern Math", size: 14pt, symbol)))
   sym.wj
 }
 
 #let item(body) = {
   centred(body)
-  h(3mm, weak: true)
+  h(3.5mm, weak: true)
   sym.zws
 }
 
@@ -33,7 +33,7 @@
   let line(source) = source.replace(regex("^ +"), indent => "\u{a0}" * indent.text.len())
   let number(index) = if view.numbered { (text(fill: muted, str(index + 1)),) } else { () }
   grid(
-    columns: if view.numbered { 2 } else { 1 },
+    columns: if view.numbered { (4mm, 1fr) } else { 1fr },
     column-gutter: 3mm,
     row-gutter: 2mm,
     ..view.lines.enumerate().map(((index, source)) => (..number(index), line(source))).flatten(),
@@ -46,19 +46,18 @@
   if view.label == "" { body } else { labelled(view.label, body) }
 }
 
-#let stage(view) = box(
-  stroke: if view.fails { heavy } else { hairline },
-  radius: 1mm,
-  inset: 2mm,
-  grid(
-    align: center,
-    row-gutter: 1.8mm,
+#let stage(view) = {
+  let lines = (
     text(size: small, view.layer),
     pdf.artifact(image(bytes(view.svg), format: "svg", height: 10mm)),
-    strong(if view.fails { "✗" } else { view.shape }),
+    bold(if view.fails { "✗" } else { view.shape }),
     ..if view.note != "" { (note(view.note),) },
-  ),
-)
+  )
+  block(stroke: if view.fails { heavy } else { hairline }, radius: 1mm, inset: 2mm, stack(
+    spacing: 1.8mm,
+    ..lines.map(align.with(center)),
+  ))
+}
 
 #let chain(view) = side-by-side(
   view.stages.map(each => item(stage(each))).intersperse(centred(pad(right: 3mm, "→")) + sym.wj),
@@ -73,9 +72,8 @@
     symbol-between("→"),
     item(value-grid(view.output, marked: (first.cell,))),
   ))
-  set text(size: 10pt)
   table(
-    columns: (auto, 1fr),
+    columns: (38mm, 1fr),
     stroke: none,
     inset: (left: 0pt, right: 4mm, y: 1.1mm),
     ..view.stops.map(stop => (text(fill: muted, stop.label), stop.working)).flatten(),

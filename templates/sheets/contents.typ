@@ -2,14 +2,24 @@
 
 #import "theme.typ": *
 #import "blocks.typ": draw-all
+#import "heights.typ": height-at-most
 #import "parts.typ": question
 
-#let task-heading(view) = block(sticky: true, below: 3mm, stroke: (top: hairline), inset: (top: 2.5mm), grid(
-  columns: (auto, 1fr, auto),
-  column-gutter: 3mm,
-  align: bottom,
-  heading(level: 2, view.number), text(fill: muted, view.family), emph(view.points),
-))
+#let task-heading(view) = block(
+  sticky: true,
+  below: 3.5mm,
+  stroke: (top: hairline),
+  inset: (top: 2.5mm),
+  width: 100%,
+  {
+    place(bottom + right, italic(view.points))
+    heading(level: 2, {
+      view.number
+      h(2mm)
+      text(weight: "regular", size: body-size, fill: muted, " " + view.family)
+    })
+  },
+)
 
 #let written-on-line(label, value) = grid(
   columns: (auto, 1fr),
@@ -52,7 +62,7 @@
   v(2mm)
   for task in view.tasks {
     let parts = task.question.parts
-    on-one-page({
+    on-one-page(at-most: height-at-most(task.question.blocks, parts: parts) + 45mm, {
       task-heading(task.heading)
       question(task.question)
       if parts.any(part => part.open_size) { block(above: 2mm, note(words.open_size)) }
@@ -65,19 +75,25 @@
 
 #let solutions(view) = {
   masthead(view.heading, (view.heading.content, view.heading.student))
+  set text(size: 10pt)
   v(3mm)
   for task in view.tasks {
-    together({
-      on-one-page({
+    let asked = height-at-most(task.question.blocks, parts: task.question.parts) + 20mm
+    let steps = task.steps.map(step => height-at-most(step.blocks) + 10mm)
+    together(at-most: asked + steps.sum(default: 0mm), {
+      on-one-page(at-most: asked, {
         task-heading(task.heading)
         question(task.question, answers: task.answers)
-        if task.note != "" { note(emph(task.note)) }
+        if task.note != "" { note(italic(task.note)) }
       })
       for (index, step) in task.steps.enumerate() {
-        heading(level: 3, [#(index + 1). #step.title])
-        draw-all(step.blocks)
+        v(4.5mm, weak: true)
+        together(at-most: steps.at(index), {
+          heading(level: 3, [#(index + 1). #step.title])
+          draw-all(step.blocks)
+        })
       }
     })
-    v(4mm, weak: false)
+    v(7mm, weak: true)
   }
 }

@@ -1,82 +1,87 @@
-// The key: for each task the right answer, and beside it the wrong ones that a marker will meet.
+// The key: each right answer, and beside it the wrong ones that a marker will meet.
 
 #import "theme.typ": *
-#import "grids.typ": filled-grid, longest
+#import "grids.typ": cell-width, filled-grid, longest
 
-#let number-width = 20mm
-#let gap = 3mm
+#let number-width = 21mm
+#let answer-width = 38mm
+#let meaning-width = 27mm
+#let right-size = 9.5pt
+#let wrong-size = 8.5pt
+
+#let column-widths(rows) = array.zip(..rows).map(column => {
+  (0.6 + 0.5 * longest(column)) * wrong-size
+})
 
 // Lighter than the right answer's cells, so that the two can't be mixed up.
-#let matrix(rows) = box(
-  stroke: (x: hairline),
-  radius: 0.8mm,
-  inset: (x: 1mm, y: 0.5mm),
-  grid(columns: rows.first().len(), column-gutter: 1.8mm, row-gutter: 1.1mm, align: right, ..rows.flatten()),
-)
+#let matrix(rows) = block(stroke: (x: hairline), radius: 0.8mm, inset: (right: 1mm), table(
+  columns: column-widths(rows),
+  rows: 1.1em,
+  inset: 0pt,
+  stroke: none,
+  align: right + horizon,
+  ..rows.flatten(),
+))
 
-#let rough-width(answer) = answer.rows.first().len() * (1.8mm + 1.5mm * longest(answer.rows.flatten()))
-
-#let named(answer, body) = {
-  text(size: 8pt, weight: "regular", fill: muted, answer.label + ":\u{a0}")
-  if answer.boxed { box(baseline: 50% - 0.3em, body) } else { box(body) }
+#let shown(answer, cells) = if answer.boxed { cells(answer.rows) } else {
+  answer.rows.first().first()
 }
 
-#let answers-in-line(answers, cells, with-names) = {
-  answers
-    .map(answer => {
-      let body = if answer.boxed { cells(answer.rows) } else { answer.rows.first().first() }
-      if with-names { named(answer, body) } else { body }
-    })
-    .join(h(4mm, weak: true))
-}
-
-#let wrong-answers(task, width) = {
-  set text(size: 8.5pt)
+// Wrong grids fill up to three columns; other answers are listed one to a line.
+#let wrong-answers(slips, width) = {
+  set text(size: wrong-size)
   set par(leading: 0.45em)
-  let with-names = task.answers.len() > 1
-  let widest = calc.max(0mm, ..task.wrong.map(wrong => rough-width(wrong.answers.first())))
-  let across = calc.max(1, calc.min(3, calc.floor(width / (widest + 27mm))))
-  grid(
-    columns: if with-names { (auto, 62mm) } else { (auto, 1fr) * across },
-    column-gutter: 2mm,
-    row-gutter: 1.8mm,
-    align: horizon,
-    ..task.wrong.map(wrong => (answers-in-line(wrong.answers, matrix, with-names), emph(wrong.meaning))).flatten(),
-  )
+  let widths = slips.map(((answer,)) => column-widths(answer.rows).sum() + 3mm)
+  let tall = slips.any(((answer,)) => answer.rows.len() > 1)
+  let widest = calc.max(if tall { 0mm } else { 20mm }, ..widths)
+  let across = if tall { calc.clamp(calc.floor(width / (widest + meaning-width)), 1, 3) } else { 1 }
+  let slip((answer, meaning)) = {
+    let value = shown(answer, matrix)
+    let room = width / across - widest - 2mm
+    if room < 20mm { return block(stack(spacing: 1mm, value, italic(meaning))) }
+    beside(align: horizon, (widest, value), (room, italic(meaning)), (2mm, none))
+  }
+  stack(spacing: 1.7mm, ..slips.chunks(across).map(row => stack(dir: ltr, ..row.map(slip))))
+}
+
+#let part-entry(task, answer) = {
+  let slips = task.wrong.filter(wrong => wrong.answer.part == answer.part)
+  let right = bold(shown(answer, filled-grid))
+  if task.answers.len() > 1 {
+    let label = pad(right: 3mm, par(leading: 0.4em, text(size: 8pt, fill: muted, answer.label)))
+    right = stack(spacing: 1.5mm, label, right)
+  }
+  let room = text-width - number-width
+  let needed = answer.rows.first().len() * cell-width(answer.rows.flatten()) * right-size + 4mm
+  let width = calc.max(answer-width, needed)
+  if width > room / 2 { return stack(spacing: 2mm, right, wrong-answers(slips, room)) }
+  beside((width, right), (room - width, wrong-answers(slips, room - width)))
 }
 
 #let entry(task) = {
-  let several = task.answers.len() > 1
-  let right = {
-    set par(leading: 2mm)
-    strong(answers-in-line(task.answers, filled-grid.with(size: 9.5pt), several))
-    if task.note != "" { block(above: 2mm, note(emph(task.note))) }
-  }
-  let right-width = calc.max(32mm, 1.3 * rough-width(task.answers.first()))
-  let room = text-width - number-width - gap
-  let heading = {
-    heading(level: 2, text(size: 10pt, task.heading.number))
+  let number = {
+    heading(level: 2, text(size: right-size, task.heading.number))
     block(above: 1.5mm, text(size: 8pt, fill: muted, task.heading.points))
   }
-  block(stroke: (top: hairline), inset: (top: 2mm), if several or right-width > 60mm {
-    grid(columns: (number-width, 1fr), column-gutter: gap, heading, {
-      block(below: 3mm, right)
-      wrong-answers(task, room)
-    })
-  } else {
-    let wrong = wrong-answers(task, room - right-width - gap)
-    grid(columns: (number-width, right-width, 1fr), column-gutter: gap, heading, right, wrong)
-  })
+  let parts = task.answers.map(answer => part-entry(task, answer))
+  if task.note != "" { parts.push(note(italic(task.note))) }
+  block(stroke: (top: hairline), inset: (top: 2mm), beside(
+    (number-width, number),
+    (text-width - number-width, stack(spacing: 3mm, ..parts)),
+  ))
 }
 
 #let key(view) = {
   masthead(view.heading, (view.heading.content, view.heading.student, view.heading.points))
-  set text(size: 10pt)
-  block(above: 4mm, below: 2mm, grid(
-    columns: (number-width, 32mm, 1fr),
-    column-gutter: gap,
-    none, note(strong(view.right_label)), note(emph(view.wrong_label)),
+  set text(size: right-size)
+  block(above: 5mm, below: 2mm, beside(
+    (number-width, none),
+    (answer-width, note(bold(view.right_label))),
+    (auto, note(italic(view.wrong_label))),
   ))
   set block(spacing: 2mm)
-  for task in view.tasks { on-one-page(entry(task)) }
+  for task in view.tasks {
+    let answers = task.answers + task.wrong.map(wrong => wrong.answer)
+    on-one-page(entry(task), at-most: answers.map(answer => 5mm * (answer.rows.len() + 1)).sum())
+  }
 }

@@ -8,8 +8,8 @@
 #let job = json(bytes(sys.inputs.job))
 
 #set document(title: job.title)
-#set text(font: fonts, size: 11pt, lang: job.lang, number-type: "lining")
-#set par(spacing: 0.9em)
+#set text(font: fonts, size: body-size, lang: job.lang, number-type: "lining")
+#set par(spacing: 1.05em)
 #set heading(bookmarked: false)
 #show heading.where(level: 1): set text(size: 18pt)
 #show heading.where(level: 1): set block(below: 3.5mm)

@@ -4,22 +4,19 @@
 #import "grids.typ": *
 #import "blocks.typ": draw, item, side-by-side
 
-#let field(width, body) = box(
-  width: width,
-  height: 8.5mm,
-  stroke: rule,
-  inset: (x: 2.5mm),
-  align(center + horizon, body),
-)
+#let label-width = 75mm
 
-#let shape-fields(part) = grid(
-  columns: 2 * part.columns - 1,
-  align: center + horizon,
-  column-gutter: 1.5mm,
-  row-gutter: 1.2mm,
-  ..part.axes.map(_ => field(17mm, none)).intersperse("×"),
-  ..part.axes.map(axis => text(size: 8pt, fill: muted, axis)).intersperse(none),
-)
+#let field(width) = block(width: width, height: 8.5mm, stroke: rule)
+
+#let shape-fields(part) = {
+  let axis(name) = block(width: 17mm, stack(
+    spacing: 1.2mm,
+    field(17mm),
+    align(center, text(size: 8pt, fill: muted, name)),
+  ))
+  let times = block(width: 6mm, height: 8.5mm, align(center + horizon, "×"))
+  stack(dir: ltr, ..part.axes.map(axis).intersperse(times))
+}
 
 #let choices(part, answer) = {
   let tick(option) = {
@@ -33,11 +30,10 @@
   }
   block(sticky: true, emph(part.label))
   if part.options.any(option => option.figure != none) {
-    side-by-side(part.options.map(option => item(pad(right: 3mm, grid(
-      align: center,
-      row-gutter: 2mm,
-      ..if option.figure != none { (draw(option.figure, none),) },
-      [#tick(option) #option.text],
+    side-by-side(part.options.map(option => item(pad(right: 1mm, stack(
+      spacing: 2mm,
+      if option.figure != none { align(center, draw(option.figure, none)) },
+      align(center, [#tick(option) #option.text]),
     )))))
   } else {
     grid(
@@ -50,14 +46,14 @@
 
 #let boxes(part, answer) = if answer != none {
   if answer.boxed { strong(filled-grid(answer.rows)) } else {
-    field(auto, strong(answer.rows.first().first()))
+    box(stroke: rule, inset: (x: 2.5mm, y: 1.6mm), strong(answer.rows.first().first()))
   }
 } else if part.kind == "shape" {
   shape-fields(part)
 } else if part.kind in ("vector", "grid") {
   empty-grid(part.rows, part.columns, part.open_size)
 } else {
-  field(if part.kind == "count" { 30mm } else { 20mm }, none)
+  field(if part.kind == "count" { 30mm } else { 20mm })
 }
 
 #let slot(part, answer, in-row) = if part.kind == "choice" {
@@ -65,14 +61,11 @@
 } else if in-row {
   labelled(part.label, boxes(part, answer))
 } else if part.kind in ("vector", "grid") {
-  block(note(part.label), below: 1.5mm, sticky: true)
+  block(note(part.label), above: 4mm, below: 1.8mm, sticky: true)
   boxes(part, answer)
 } else {
-  block(above: 2.5mm, below: 2.5mm, grid(
-    columns: (62mm, auto),
-    column-gutter: 3mm,
-    block(height: 8.5mm, align(horizon, part.label)), boxes(part, answer),
-  ))
+  let label = pad(top: if answer == none { 3mm } else { 1.6mm }, right: 3mm, part.label)
+  block(above: 3mm, below: 2.2mm, beside((label-width, label), (text-width - label-width, boxes(part, answer))))
 }
 
 #let question(view, answers: (:)) = {

@@ -2,13 +2,17 @@
 
 #let fonts = ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono")
 #let text-width = 172mm
+#let least-page-height = 235mm
+#let body-size = 11pt
 #let small = 9pt
 #let muted = luma(70)
 #let hairline = 0.4pt + luma(120)
-#let rule = 0.6pt + black
-#let heavy = 1.5pt + black
+#let rule = (thickness: 0.6pt, paint: black, dash: "solid")
+#let heavy = (thickness: 1.8pt, paint: black, dash: "solid")
 #let dashed = (thickness: 0.5pt, paint: luma(90), dash: "densely-dashed")
 
+#let bold = text.with(weight: "bold")
+#let italic = text.with(style: "italic")
 #let note(body) = text(size: small, fill: muted, body)
 
 // A teacher's own text, in which a word may be wider than the page.
@@ -20,19 +24,31 @@
 // Sits in a line of other boxes, all centred on one axis. The line wraps like any other.
 #let centred(body) = box(baseline: 50%, body)
 
+// Takes pairs of a width and a body. Unlike a grid with automatic sizes, which sets each cell
+// several times over, this sets it once. Nested grids took eight times the time and memory.
+#let beside(align: top, ..columns) = block(stack(
+  dir: ltr,
+  ..columns.pos().map(((width, body)) => std.align(align, block(width: width, std.align(top, body)))),
+))
+
 // Keeps something on one page, and shrinks it if that is the only way.
-#let on-one-page(body) = layout(room => {
-  let height = measure(body, width: room.width).height
-  if height <= room.height { return block(breakable: false, width: 100%, body) }
-  scale(room.height / height * 99%, origin: top + left, reflow: true, block(width: room.width, body))
-})
+// `at-most` is a bound on its height.
+#let on-one-page(body, at-most: none) = {
+  let whole = block(breakable: false, width: 100%, body)
+  if at-most < least-page-height { return whole }
+  layout(room => {
+    let fit = room.height / measure(body, width: room.width).height
+    if fit >= 1 { return whole }
+    scale(fit * 99%, origin: top + left, reflow: true, block(width: room.width, body))
+  })
+}
 
 // Keeps something on one page if it fits on one.
-#let together(body) = layout(room => block(
-  breakable: measure(body, width: room.width).height > room.height,
-  width: 100%,
-  body,
-))
+#let together(body, at-most: none) = {
+  let kept(breakable) = block(breakable: breakable, width: 100%, body)
+  if at-most < least-page-height { return kept(false) }
+  layout(room => kept(measure(body, width: room.width).height > room.height))
+}
 
 #let masthead(view, subtitle) = grid(
   columns: (1fr, auto),

@@ -35,7 +35,9 @@ def job(worksheet: Worksheet, documents: Iterable[Document], duplex: bool = Fals
             "paper": worksheet.plan.paper,
             "duplex": duplex,
             "words": {
-                "open_size": say(msg("Use only as many boxes as you need, from the top left.")),
+                "open_size": say(
+                    msg("Use only as many of the dashed boxes as you need, from the top left.")
+                ),
                 "blank_page": say(msg("This page is free for notes.")),
             },
             "documents": [
@@ -73,11 +75,12 @@ def typeset(jobs: Iterable[str], mode: Mode, template: Path = TEMPLATE) -> list[
 
 
 def _unprintable(character: str) -> Refusal:
+    code = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
     return Refusal(
         msg(
             "The PDF's fonts lack the character “{character}” ({code}). "
             "Replace it in the title, the instructions or the names, or export as DOCX.",
             character=character if character.isprintable() else "\N{REPLACEMENT CHARACTER}",
-            code=f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip(),
+            code=code,
         )
     )

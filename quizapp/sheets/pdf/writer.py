@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
+from math import ceil
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -13,9 +14,9 @@ from quizapp.sheets.pdf.fonts import require_printable
 from quizapp.sheets.pdf.typesetting import Document, Mode, job, typeset
 from quizapp.sheets.worksheet import Variant, Worksheet
 
-# Together these bound the memory: Typst's grows with the tasks that one process has set.
+# Together these bound the memory: Typst needs up to a thousand times the size of its job.
 _PROCESSES = 2
-_TASKS_A_CHUNK: dict[Content, int] = {"sheets": 80, "key": 80, "solutions": 20}
+_CHUNK_BYTES = 170_000
 
 
 def write_pdf(
@@ -35,9 +36,12 @@ def write_pdf(
 
 def _chunks(worksheet: Worksheet, options: ExportOptions) -> Iterator[list[Document]]:
     for content in options.contents:
-        size = max(1, _TASKS_A_CHUNK[content] // worksheet.plan.task_count)
-        for start in range(0, len(worksheet.variants), size):
-            yield [(content, variant) for variant in worksheet.variants[start : start + size]]
+        documents = [(content, variant) for variant in worksheet.variants]
+        # Variants are equally hard, and so about equally long.
+        most = max(1, _CHUNK_BYTES // len(job(worksheet, documents[:1])))
+        size = ceil(len(documents) / ceil(len(documents) / most))
+        for start in range(0, len(documents), size):
+            yield documents[start : start + size]
 
 
 def _typeset_all(

@@ -1,0 +1,38 @@
+// Generous bounds on heights. Measuring sets a thing a second time, and a bound usually spares it.
+
+#import "theme.typ": least-page-height
+
+#let lines(words, per-line: 70) = 6mm * calc.ceil(words.len() / per-line) + 3mm
+
+#let height-at-most(views, parts: ()) = {
+  let all(views) = height-at-most(views, parts: parts)
+  let part-height(part) = if part.kind == "choice" {
+    let figures = part.options.map(option => option.figure).filter(each => each != none)
+    part.options.map(option => lines(option.text)).sum() + all(figures) + 10mm
+  } else {
+    9mm * part.rows + 10mm
+  }
+  let table-row(cells) = calc.max(..cells.map(lines.with(per-line: 70 / cells.len())))
+  let height(view) = if view.kind in ("text", "formula") {
+    lines(view.text)
+  } else if view.kind == "symbol" {
+    0mm
+  } else if view.kind == "grid" {
+    7mm * view.rows.len() + 15mm
+  } else if view.kind == "row" {
+    all(view.items)
+  } else if view.kind == "slot" {
+    part-height(parts.find(part => part.id == view.part))
+  } else if view.kind == "code" {
+    view.lines.map(lines).sum(default: 0mm)
+  } else if view.kind == "table" {
+    (view.header, ..view.rows).map(table-row).sum()
+  } else if view.kind == "sweep" {
+    all((..view.inputs, view.output)) + view.stops.map(stop => lines(stop.working)).sum()
+  } else if view.kind == "chain" {
+    12mm * view.stages.len()
+  } else {
+    least-page-height / 3
+  }
+  views.map(height).sum(default: 0mm)
+}
