@@ -50,6 +50,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Design:
     elif level == 2:
         padding = dice.randint(0, 5)
         size = max(2 * padding + 1, dice.choice((3, 5, 7)))
+        goal = max(goal, 2 * padding + stride)  # Or a smaller stride would do without padding.
         # At most one cell is left over, so that less padding would not do.
         side = (goal - 1) * stride + size - 2 * padding + dice.randint(0, 1)
         fixed = {"kernel_size": size}

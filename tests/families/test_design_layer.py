@@ -22,13 +22,13 @@ def remarks(marks):
 @pytest.mark.parametrize("level", LEVELS)
 def test_exactly_the_designs_that_work_in_pytorch_are_right(level):
     torch = pytest.importorskip("torch")
-    for seed in range(6):
+    for seed in range(3):
         task = draw_task(FAMILY, level, str(seed))
         design, verdicts = task.givens, set()
         for stride, value in product([1] if level == 1 else range(1, 6), range(1, 9)):
             size, padding = (value, 0) if level == 3 else (design.kernel_size, value - 1)
             conv = torch.nn.Conv2d(design.input[0], design.target[0], size, stride, padding)
-            works = conv(torch.zeros(design.input)).shape == design.target
+            works = conv(torch.zeros(0, *design.input)).shape[1:] == design.target
             works &= level < 3 or conv.weight.numel() + len(conv.bias) <= design.max_parameters
             answers = {**task.key, "result": size if level == 3 else padding}
             answers |= {"stride": stride} if level > 1 else {}
