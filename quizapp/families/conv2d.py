@@ -13,7 +13,7 @@ from quizapp.families.shared.convolution import (
     weighted_sums,
 )
 from quizapp.families.shared.convolution_draws import lopsided, square_kernel
-from quizapp.families.shared.convolution_mistakes import map_mistakes
+from quizapp.families.shared.convolution_mistakes import VALUE_MISTAKES, map_mistakes
 from quizapp.families.shared.convolution_steps import explain_convolution
 from quizapp.maths.numbers import Nested
 from quizapp.tasks import mistakes as known
@@ -119,21 +119,7 @@ FAMILY = Family(
     ],
     position=40,
     requires=["patch"],
-    recognises=[
-        known.NO_FLIP,
-        known.UNWANTED_FLIP,
-        known.TRANSPOSED_KERNEL,
-        known.NO_BIAS,
-        known.BIAS_PER_PRODUCT,
-        known.BIAS_PER_CHANNEL,
-        known.NO_RELU,
-        known.RELU_AS_ABS,
-        known.RELU_TOO_EARLY,
-        known.ONE_CHANNEL_ONLY,
-        known.CHANNELS_AVERAGED,
-        known.STRIDE_IGNORED,
-        known.PADDING_IGNORED,
-    ],
+    recognises=[*VALUE_MISTAKES, known.STRIDE_IGNORED, known.PADDING_IGNORED],
     givens=Givens,
     draw=draw,
     ask=ask,

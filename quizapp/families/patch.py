@@ -9,9 +9,8 @@ from quizapp.families.shared import convolution as conv
 from quizapp.families.shared import convolution_steps as steps
 from quizapp.families.shared import detectors, sliding
 from quizapp.families.shared.convolution_draws import square_kernel
-from quizapp.families.shared.convolution_mistakes import Slip, relu_slips, slips
+from quizapp.families.shared.convolution_mistakes import VALUE_MISTAKES, Slip, relu_slips, slips
 from quizapp.maths.numbers import Matrix, Number, array
-from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Formula, Step, Text
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.family import Family, Judgement, Question
@@ -192,20 +191,7 @@ FAMILY = Family(
         Formula(formula("y = ReLU(Σ x·w + b)")),
     ],
     position=10,
-    recognises=[
-        known.NO_FLIP,
-        known.UNWANTED_FLIP,
-        known.TRANSPOSED_KERNEL,
-        known.NO_BIAS,
-        known.BIAS_PER_PRODUCT,
-        known.BIAS_PER_CHANNEL,
-        known.NO_RELU,
-        known.RELU_AS_ABS,
-        known.RELU_TOO_EARLY,
-        known.ONE_CHANNEL_ONLY,
-        known.CHANNELS_AVERAGED,
-        MATCH_MISREAD,
-    ],
+    recognises=[*VALUE_MISTAKES, MATCH_MISREAD],
     givens=Givens,
     draw=draw,
     ask=ask,

@@ -13,6 +13,21 @@ from quizapp.tasks import mistakes as known
 from quizapp.tasks.mistakes import Mistake, WrongKey
 from quizapp.text import Message, msg
 
+VALUE_MISTAKES = (
+    known.NO_FLIP,
+    known.UNWANTED_FLIP,
+    known.TRANSPOSED_KERNEL,
+    known.NO_BIAS,
+    known.BIAS_PER_PRODUCT,
+    known.BIAS_PER_CHANNEL,
+    known.NO_RELU,
+    known.RELU_AS_ABS,
+    known.RELU_TOO_EARLY,
+    known.ONE_CHANNEL_ONLY,
+    known.CHANNELS_AVERAGED,
+)
+"""The slips that one window is enough to show."""
+
 
 class Slip(NamedTuple):
     mistake: Mistake
