@@ -94,9 +94,11 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.Integer(), nullable=False),
         sa.Column("title", sa.String(), nullable=False),
+        sa.Column("draft", sa.Boolean(), nullable=False),
         sa.Column("opens_at", sa.DateTime(), nullable=True),
         sa.Column("due_at", sa.DateTime(), nullable=True),
         sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("solutions", sa.String(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["course_id"], ["courses.id"], name=op.f("fk_assignments_course_id"), ondelete="CASCADE"
@@ -174,12 +176,127 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("person_id", "family", name=op.f("pk_skills")),
     )
     op.create_table(
+        "changes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("teacher_id", sa.Integer(), nullable=True),
+        sa.Column("member_id", sa.Integer(), nullable=True),
+        sa.Column("details", sa.Text(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_changes_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_changes_member_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["teacher_id"], ["people.id"], name=op.f("fk_changes_teacher_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_changes")),
+    )
+    op.create_index(op.f("ix_changes_assignment_id"), "changes", ["assignment_id"], unique=False)
+    op.create_index(op.f("ix_changes_member_id"), "changes", ["member_id"], unique=False)
+    op.create_index(op.f("ix_changes_teacher_id"), "changes", ["teacher_id"], unique=False)
+    op.create_table(
+        "extensions",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_extensions_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_extensions_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_extensions")),
+    )
+    op.create_index(op.f("ix_extensions_member_id"), "extensions", ["member_id"], unique=False)
+    op.create_table(
+        "forfeits",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("mark", sa.String(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_forfeits_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "mark", name=op.f("pk_forfeits")),
+    )
+    op.create_index(op.f("ix_forfeits_mark"), "forfeits", ["mark"], unique=False)
+    op.create_table(
+        "overrides",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("share", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_overrides_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_overrides_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_overrides")),
+    )
+    op.create_index(op.f("ix_overrides_member_id"), "overrides", ["member_id"], unique=False)
+    op.create_table(
+        "regrades",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("checked", sa.Integer(), nullable=False),
+        sa.Column("unreadable", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_regrades_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_regrades")),
+    )
+    op.create_index(op.f("ix_regrades_assignment_id"), "regrades", ["assignment_id"], unique=False)
+    op.create_table(
+        "slots",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("family", sa.String(), nullable=False),
+        sa.Column("level", sa.Integer(), nullable=False),
+        sa.Column("exposing", sa.String(), nullable=True),
+        sa.Column("givens", sa.Text(), nullable=True),
+        sa.Column("revealed", sa.Boolean(), nullable=False),
+        sa.Column("voided", sa.Boolean(), nullable=False),
+        sa.Column("removed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_slots_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_slots")),
+    )
+    op.create_index(op.f("ix_slots_assignment_id"), "slots", ["assignment_id"], unique=False)
+    op.create_table(
         "tasks",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("address", sa.String(), nullable=False),
         sa.Column("person_id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.Integer(), nullable=True),
         sa.Column("purpose", sa.String(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=True),
+        sa.Column("slot_id", sa.Integer(), nullable=True),
         sa.Column("family", sa.String(), nullable=False),
         sa.Column("level", sa.Integer(), nullable=True),
         sa.Column("givens", sa.Text(), nullable=False),
@@ -190,13 +307,29 @@ def upgrade() -> None:
         sa.Column("score", sa.Double(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_tasks_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
             ["course_id"], ["courses.id"], name=op.f("fk_tasks_course_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(
             ["person_id"], ["people.id"], name=op.f("fk_tasks_person_id"), ondelete="CASCADE"
         ),
+        sa.ForeignKeyConstraint(
+            ["slot_id"], ["slots.id"], name=op.f("fk_tasks_slot_id"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_tasks")),
         sa.UniqueConstraint("address", name=op.f("uq_tasks_address")),
+        sa.UniqueConstraint("slot_id", "person_id", name=op.f("uq_tasks_slot_id_person_id")),
+    )
+    op.create_index(
+        op.f("ix_tasks_assignment_id_person_id_slot_id_score"),
+        "tasks",
+        ["assignment_id", "person_id", "slot_id", "score"],
+        unique=False,
     )
     op.create_index(op.f("ix_tasks_course_id"), "tasks", ["course_id"], unique=False)
     op.create_index(op.f("ix_tasks_person_id_id"), "tasks", ["person_id", "id"], unique=False)
@@ -217,20 +350,6 @@ def upgrade() -> None:
         sa.UniqueConstraint("task_id", "number", name=op.f("uq_attempts_task_id_number")),
     )
     op.create_table(
-        "forfeits",
-        sa.Column("assignment_id", sa.Integer(), nullable=False),
-        sa.Column("mark", sa.String(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["assignment_id"],
-            ["assignments.id"],
-            name=op.f("fk_forfeits_assignment_id"),
-            ondelete="CASCADE",
-        ),
-        sa.PrimaryKeyConstraint("assignment_id", "mark", name=op.f("pk_forfeits")),
-    )
-    op.create_index(op.f("ix_forfeits_mark"), "forfeits", ["mark"], unique=False)
-    op.create_table(
         "diagnoses",
         sa.Column("attempt_id", sa.Integer(), nullable=False),
         sa.Column("mistake", sa.String(), nullable=False),
@@ -242,3 +361,18 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("attempt_id", "mistake", name=op.f("pk_diagnoses")),
     )
+    op.create_table(
+        "findings",
+        sa.Column("regrade_id", sa.Integer(), nullable=False),
+        sa.Column("attempt_id", sa.Integer(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.Column("mistakes", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["attempt_id"], ["attempts.id"], name=op.f("fk_findings_attempt_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["regrade_id"], ["regrades.id"], name=op.f("fk_findings_regrade_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("regrade_id", "attempt_id", name=op.f("pk_findings")),
+    )
+    op.create_index(op.f("ix_findings_attempt_id"), "findings", ["attempt_id"], unique=False)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from quizapp.classroom import guests, mastery
+from quizapp.classroom import guests, mastery, scores
 from quizapp.classroom.errors import Conflict
 from quizapp.classroom.rules import rules_for
 from quizapp.classroom.tasks import task_of
@@ -56,6 +56,8 @@ def submit(
         diagnoses=[Diagnosis(mistake=wrong.mistake.id) for wrong in result.mistakes],
     )
     db.add(attempt)
+    if stored.assignment and stored.purpose == "assignment":
+        scores.scores_changed(db, stored.assignment, [stored.person_id])
     mastery.learn(db, stored, task, result)
     guests.keep(stored.person)
     return attempt, result

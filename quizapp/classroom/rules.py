@@ -1,11 +1,14 @@
 """What a task's owner may do and see right now."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Literal
 
 from sqlalchemy.orm import Session
 
+from quizapp.classroom import deadlines
+from quizapp.store.tables.assignments import Assignment
+from quizapp.store.tables.courses import Course
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import Message, msg
 
@@ -19,9 +22,26 @@ class Rules:
     solution: Literal["hidden", "hints", "shown"] = "hints"
     tries_left: int | None = None
     due_at: datetime | None = None
+    score_shown: bool = True
+    """False while a score would tell more than the feedback does."""
 
 
 def rules_for(db: Session, stored: StoredTask) -> Rules:
+    rules = _rules_of_purpose(db, stored)
+    if (
+        stored.course_id is None
+        or rules.closed
+        or not db.get_one(Course, stored.course_id).archived
+    ):
+        return rules
+    archived = msg("This course is archived, so nothing in it can be changed.")
+    solution = "hidden" if rules.solution == "hints" else rules.solution
+    return replace(rules, closed=archived, solution=solution)
+
+
+def _rules_of_purpose(db: Session, stored: StoredTask) -> Rules:
+    if stored.assignment is not None:
+        return assignment_rules(stored.assignment, stored)
     if stored.purpose == "api":
         return Rules()  # The calling system sets its own limits.
     return _practice_rules(stored)
@@ -33,3 +53,26 @@ def _practice_rules(stored: StoredTask) -> Rules:
     if stored.solution_shown:
         return Rules(msg("You have seen the solution, so this task is closed."), solution="shown")
     return Rules()
+
+
+def assignment_rules(assignment: Assignment, stored: StoredTask) -> Rules:
+    finished = deadlines.why_finished(assignment, stored)
+    released = deadlines.solution_released(assignment, stored)
+    closed = finished or _why_suspended(assignment, stored)
+    return Rules(
+        closed,
+        feedback="full" if released else "parts",
+        solution="shown" if released else "hidden",
+        tries_left=None if closed else assignment.tries - stored.tries,
+        due_at=assignment.due_for(stored.person_id),
+        score_shown=finished is not None,
+    )
+
+
+def _why_suspended(assignment: Assignment, stored: StoredTask) -> Message | None:
+    """What the teacher can take back, and so must not bring the solution out."""
+    if stored.slot is None or not stored.slot.counts:
+        return msg("This task doesn’t count any more.")
+    if stored.purpose == "assignment" and deadlines.phase(assignment, stored.person_id) != "open":
+        return msg("This assignment is not open.")
+    return None

@@ -1,9 +1,14 @@
 from datetime import datetime
+from typing import Any, Literal
 
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from quizapp.store.columns import CreatedAt, Id, Table, belongs_to
-from quizapp.store.tables.courses import Course
+from quizapp.store.columns import CreatedAt, ExactJson, Id, Table, belongs_to, refers_to
+from quizapp.store.tables.courses import Course, Member
+from quizapp.store.tables.people import Person
+
+SolutionsShow = Literal["after-last-try", "after-deadline", "withheld"]
+ChangeKind = Literal["edit", "extension", "override", "void", "restore", "regrade"]
 
 
 class Assignment(Table):
@@ -12,9 +17,127 @@ class Assignment(Table):
     id: Mapped[Id]
     course_id: Mapped[int] = belongs_to("courses.id", index=True)
     title: Mapped[str]
+    draft: Mapped[bool] = mapped_column(default=False)
+    """Students don't see it."""
     opens_at: Mapped[datetime | None]
     due_at: Mapped[datetime | None]
     tries: Mapped[int] = mapped_column(default=2)
+    solutions: Mapped[SolutionsShow] = mapped_column(default="after-last-try")
     created_at: Mapped[CreatedAt]
 
-    course: Mapped[Course] = relationship()
+    course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
+    all_slots: Mapped[list["Slot"]] = relationship(
+        order_by="Slot.position", cascade="all, delete-orphan", passive_deletes=True
+    )
+    extensions: Mapped[list["Extension"]] = relationship(
+        cascade="all, delete-orphan", passive_deletes=True
+    )
+
+    @property
+    def slots(self) -> list["Slot"]:
+        return [slot for slot in self.all_slots if not slot.removed]
+
+    @property
+    def maximum(self) -> int:
+        """Each task that counts is worth one point."""
+        return sum(slot.counts for slot in self.all_slots)
+
+    def due_for(self, person_id: int) -> datetime | None:
+        return self.due_at and max(
+            [self.due_at, *(e.due_at for e in self.extensions if e.member.person_id == person_id)]
+        )
+
+    @property
+    def last_due_at(self) -> datetime | None:
+        return self.due_at and max([self.due_at, *(e.due_at for e in self.extensions)])
+
+
+class Slot(Table):
+    """A place in an assignment, which each student gets one task for."""
+
+    __tablename__ = "slots"
+
+    id: Mapped[Id]
+    assignment_id: Mapped[int] = belongs_to("assignments.id", index=True)
+    position: Mapped[int]
+    """From 1."""
+    family: Mapped[str]
+    level: Mapped[int]
+    exposing: Mapped[str | None]
+    givens: Mapped[Any | None] = mapped_column(ExactJson)
+    """The teacher's own numbers, which all students share."""
+    revealed: Mapped[bool] = mapped_column(default=False)
+    """The solution to those numbers has been out, so latecomers get a drawn task instead."""
+    voided: Mapped[bool] = mapped_column(default=False)
+    removed: Mapped[bool] = mapped_column(default=False)
+    """An edit took it out. It stays for the answers that were given to it."""
+
+    @property
+    def counts(self) -> bool:
+        return not (self.voided or self.removed)
+
+
+class Extension(Table):
+    __tablename__ = "extensions"
+
+    assignment_id: Mapped[int] = belongs_to("assignments.id", primary_key=True)
+    member_id: Mapped[int] = belongs_to("members.id", primary_key=True, index=True)
+    due_at: Mapped[datetime]
+
+    member: Mapped[Member] = relationship(lazy="joined", innerjoin=True)
+
+
+class Override(Table):
+    """A teacher's score, which takes the place of the computed one."""
+
+    __tablename__ = "overrides"
+
+    assignment_id: Mapped[int] = belongs_to("assignments.id", primary_key=True)
+    member_id: Mapped[int] = belongs_to("members.id", primary_key=True, index=True)
+    share: Mapped[float]
+    """Of the maximum, so that it keeps its meaning when a task is voided."""
+
+
+class Change(Table):
+    """The record of something that a teacher did to an assignment or its scores."""
+
+    __tablename__ = "changes"
+
+    id: Mapped[Id]
+    assignment_id: Mapped[int] = belongs_to("assignments.id", index=True)
+    kind: Mapped[ChangeKind]
+    teacher_id: Mapped[int | None] = refers_to("people.id", index=True)
+    member_id: Mapped[int | None] = belongs_to("members.id", index=True)
+    """None if it concerns the whole class."""
+    details: Mapped[dict[str, Any]] = mapped_column(ExactJson)
+    reason: Mapped[str] = mapped_column(default="")
+    created_at: Mapped[CreatedAt]
+
+    teacher: Mapped[Person | None] = relationship(lazy="joined")
+    member: Mapped[Member | None] = relationship(lazy="joined")
+
+
+class Regrade(Table):
+    """A second marking of an assignment's stored answers, which waits for the teacher's consent."""
+
+    __tablename__ = "regrades"
+
+    id: Mapped[Id]
+    assignment_id: Mapped[int] = belongs_to("assignments.id", index=True)
+    state: Mapped[Literal["checking", "ready", "applied"]] = mapped_column(default="checking")
+    checked: Mapped[int] = mapped_column(default=0)
+    """How many attempts were marked again."""
+    unreadable: Mapped[int] = mapped_column(default=0)
+    """How many of them can't be read any more, and keep their marks."""
+    created_at: Mapped[CreatedAt]
+
+
+class Finding(Table):
+    """An attempt that a regrade marks or diagnoses differently."""
+
+    __tablename__ = "findings"
+
+    regrade_id: Mapped[int] = belongs_to("regrades.id", primary_key=True)
+    attempt_id: Mapped[int] = belongs_to("attempts.id", primary_key=True, index=True)
+    score: Mapped[float]
+    mistakes: Mapped[list[str]] = mapped_column(ExactJson)

@@ -11,23 +11,32 @@ from quizapp.store.columns import (
     Table,
     belongs_to,
 )
+from quizapp.store.tables.assignments import Assignment, Slot
 from quizapp.store.tables.people import Person
 from quizapp.text import AxisOrder, Lang
 
-Purpose = Literal["practice", "self-test", "assignment", "api"]
+Purpose = Literal["practice", "self-test", "assignment", "preview", "api"]
 
 
 class StoredTask(Table):
     """A task that was given to one person."""
 
     __tablename__ = "tasks"
-    __table_args__ = (Index(None, "person_id", "id"),)
+    __table_args__ = (
+        Index(None, "person_id", "id"),
+        UniqueConstraint("slot_id", "person_id"),
+        # Holds all that a score needs, in the order in which scores are added up.
+        Index(None, "assignment_id", "person_id", "slot_id", "score"),
+    )
 
     id: Mapped[Id]
     address: Mapped[RandomKey]
     person_id: Mapped[int] = belongs_to("people.id")
     course_id: Mapped[int | None] = belongs_to("courses.id", index=True)
     purpose: Mapped[Purpose]
+    assignment_id: Mapped[int | None] = belongs_to("assignments.id")
+    slot_id: Mapped[int | None] = belongs_to("slots.id")
+    """Cleared when a fresh task takes this one's place in the assignment."""
     family: Mapped[str]
     level: Mapped[int | None]
     """None for someone's own numbers."""
@@ -42,6 +51,8 @@ class StoredTask(Table):
     created_at: Mapped[CreatedAt]
 
     person: Mapped[Person] = relationship()
+    assignment: Mapped[Assignment | None] = relationship()
+    slot: Mapped[Slot | None] = relationship()
 
 
 class Attempt(Table):

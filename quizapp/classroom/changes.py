@@ -1,0 +1,39 @@
+"""The record of what teachers did to an assignment and its scores."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.access import Actor
+from quizapp.store.tables.assignments import Assignment, Change, ChangeKind
+from quizapp.store.tables.courses import Member
+from quizapp.text import Refusal, msg
+
+MAX_REASON = 300
+
+
+def record(
+    db: Session,
+    actor: Actor,
+    assignment: Assignment,
+    kind: ChangeKind,
+    student: Member | None = None,
+    reason: str = "",
+    **details: object,
+) -> None:
+    if len(reason := " ".join(reason.split())) > MAX_REASON:
+        raise Refusal(msg("A reason may have at most {limit} characters.", limit=MAX_REASON))
+    change = Change(assignment_id=assignment.id, kind=kind, reason=reason, details=details)
+    change.teacher_id, change.member_id = actor.person.id, student.id if student else None
+    db.add(change)
+
+
+def changes_to(
+    db: Session, assignment: Assignment, student: Member | None = None
+) -> Sequence[Change]:
+    """The newest first. For a student, only those about them."""
+    query = select(Change).where(Change.assignment_id == assignment.id)
+    if student is not None:
+        query = query.where(Change.member_id == student.id)
+    return db.scalars(query.order_by(Change.id.desc())).all()

@@ -1,0 +1,100 @@
+"""When an assignment is open, when a task in it is over, and when its solution comes out."""
+
+from datetime import UTC, datetime
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session, defer
+
+from quizapp import clock
+from quizapp.store.database import lock
+from quizapp.store.tables.assignments import Assignment
+from quizapp.store.tables.tasks import StoredTask
+from quizapp.text import Message, Refusal, msg
+
+Phase = Literal["draft", "upcoming", "open", "closed"]
+
+_YEARS = range(2000, 2200)
+
+
+def in_zone(time: datetime, zone: str) -> datetime:
+    """The moment that a time stands for. Without an offset, it is read on the course's clock."""
+    if time.year not in _YEARS:
+        raise Refusal(msg("Check the year: {year} can’t be right.", year=time.year))
+    if time.tzinfo is not None:
+        return time.astimezone(UTC)
+    first, second = (time.replace(tzinfo=ZoneInfo(zone), fold=n).astimezone(UTC) for n in (0, 1))
+    if first == second:
+        return first
+    written = f"{time:%Y-%m-%d %H:%M}"
+    if first > second:
+        skipped = msg(
+            "{time} doesn’t exist in {zone}, because the clocks go forward. Choose another time.",
+            time=written,
+            zone=zone,
+        )
+        raise Refusal(skipped)
+    repeated = msg(
+        "{time} happens twice in {zone}, because the clocks go back. Choose another time.",
+        time=written,
+        zone=zone,
+    )
+    raise Refusal(repeated)
+
+
+def phase(assignment: Assignment, person_id: int | None = None) -> Phase:
+    """For one student, or for everyone without an extension."""
+    if assignment.draft:
+        return "draft"
+    if assignment.opens_at and not _has_passed(assignment.opens_at):
+        return "upcoming"
+    due_at = assignment.due_at if person_id is None else assignment.due_for(person_id)
+    return "closed" if _has_passed(due_at) else "open"
+
+
+def why_finished(assignment: Assignment, stored: StoredTask) -> Message | None:
+    if stored.score == 1:
+        return msg("You have solved this task.")
+    if stored.tries >= assignment.tries:
+        return msg("You have used all your tries.")
+    if _is_overdue(assignment, stored):
+        return msg("The deadline has passed.")
+    if stored.solution_shown:
+        return msg("The solution has been out, so this task stays closed.")
+    return None
+
+
+def solution_released(assignment: Assignment, stored: StoredTask) -> bool:
+    if stored.solution_shown:
+        return True
+    if assignment.solutions == "withheld" or not why_finished(assignment, stored):
+        return False
+    if stored.level is None:  # Everyone has the same task.
+        return _has_passed(assignment.last_due_at)
+    return assignment.solutions == "after-last-try" or _is_overdue(assignment, stored)
+
+
+def seal_released(db: Session, assignment: Assignment) -> None:
+    """Comes before any change that could open a task again: what was out stays out."""
+    lock(db, assignment)
+    unsealed = select(StoredTask).where(
+        StoredTask.assignment_id == assignment.id,
+        StoredTask.purpose == "assignment",
+        ~StoredTask.solution_shown,
+    )
+    tasks = db.scalars(unsealed.options(defer(StoredTask.givens)))
+    released = [stored for stored in tasks if solution_released(assignment, stored)]
+    if released:
+        db.execute(update(StoredTask), [{"id": s.id, "solution_shown": True} for s in released])
+    shared = {stored.slot_id for stored in released if stored.level is None}
+    for slot in assignment.all_slots:
+        slot.revealed |= slot.id in shared
+
+
+def _is_overdue(assignment: Assignment, stored: StoredTask) -> bool:
+    return stored.purpose != "preview" and _has_passed(assignment.due_for(stored.person_id))
+
+
+def _has_passed(time: datetime | None) -> bool:
+    return time is not None and time <= clock.now()
