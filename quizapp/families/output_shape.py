@@ -4,7 +4,13 @@ from collections.abc import Iterator
 
 from quizapp.families.shared import layers as shown
 from quizapp.families.shared.flatten_slips import flatten_slips
-from quizapp.families.shared.layer_working import channel_working, length_working, size_working
+from quizapp.families.shared.layer_working import (
+    SIZE_RULE,
+    SIZE_SYMBOLS,
+    channel_working,
+    length_working,
+    size_working,
+)
 from quizapp.families.shared.layers import RunningNetwork
 from quizapp.families.shared.shape_slips import (
     OUTPUT_PADDING_IGNORED,
@@ -25,13 +31,6 @@ from quizapp.text import formula, joined, msg
 
 SIDES = (12, 14, 16, 20, 24, 28, 30, 32, 36, 40, 48, 64)
 FILTERS = (6, 8, 10, 12, 16, 20, 24, 32, 64)
-SIZE_RULE = Formula(formula("⌊(n + 2·p − k) / s⌋ + 1"))
-SIZE_SYMBOLS = Text(
-    msg(
-        "Along each axis, n is the input's size, p the padding on each side, k the number of "
-        "cells that the window spans and s the stride. ⌊ ⌋ rounds down."
-    )
-)
 TRANSPOSED_RULE = Formula(formula("(n − 1)·s + k − 2·p + output_padding"))
 
 

@@ -17,6 +17,14 @@ from quizapp.maths.layers import (
 from quizapp.tasks.blocks import Block, Formula, Text
 from quizapp.text import Count, Message, Sayable, formula, joined, msg
 
+SIZE_RULE = Formula(formula("⌊(n + 2·p − k) / s⌋ + 1"))
+SIZE_SYMBOLS = Text(
+    msg(
+        "Along each axis, n is the input's size, p the padding on each side, k the number of "
+        "cells that the window spans and s the stride. ⌊ ⌋ rounds down."
+    )
+)
+
 
 def size_working(layer: Layer, shape: Sizes) -> list[Block]:
     """How the layer's output shape follows from its input's."""
