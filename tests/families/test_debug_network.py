@@ -36,7 +36,7 @@ def remarks(marks):
 def run_in_pytorch(shape, layers):
     """The number of the layer that fails, or else the output's shape."""
     torch = pytest.importorskip("torch")
-    x = torch.zeros(1, *shape)
+    x = torch.zeros(0, *shape)  # An empty batch has its shapes checked and costs nothing.
     for number, layer in enumerate(layers, 1):
         try:
             x = eval(str(layer), dict(vars(torch.nn)))(x)
