@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.environment import TemplateModule
@@ -39,6 +39,11 @@ _ENVIRONMENT = Environment(
     undefined=StrictUndefined,
     auto_reload=False,
 )
+
+
+class _Slot(NamedTuple):
+    boxes: Markup
+    notes: Markup
 
 
 def question_html(
@@ -93,9 +98,9 @@ def feedback_html(result: Grade, feedback: Feedback, say: Translator) -> Markup:
     return _render("feedback", say, result, feedback, blocks_html(result.remarks, say))
 
 
-def _part(part: views.PartView, entry: Entry | None, read_only: bool, say: Translator) -> Markup:
+def _part(part: views.PartView, entry: Entry | None, read_only: bool, say: Translator) -> _Slot:
     if entry or read_only or part.options:
-        return _render("parts", say, part, entry or Entry(), read_only)
+        return _slot(part, entry or Entry(), read_only, say)
     sizes = part.rows, part.columns, part.open_size
     return _empty_boxes(part.id, part.kind, part.label, sizes, tuple(part.axes or ()), say)
 
@@ -108,10 +113,15 @@ def _empty_boxes(
     sizes: tuple[int, int, bool],
     axes: tuple[str, ...],
     say: Translator,
-) -> Markup:
+) -> _Slot:
     """They are most of a new question's HTML, and alike in most tasks of a family."""
     part = views.PartView(name, kind, label, 1, *sizes, list(axes))
-    return _render("parts", say, part, Entry(), False)
+    return _slot(part, Entry(), False, say)
+
+
+def _slot(part: views.PartView, entry: Entry, read_only: bool, say: Translator) -> _Slot:
+    macros = vars(_macros("parts", say))
+    return _Slot(macros["boxes"](part, entry, read_only), macros["notes"](part, entry, read_only))
 
 
 def _render(name: str, say: Translator, *arguments: object) -> Markup:

@@ -15,7 +15,7 @@ def explore(app, kind, **fields):
 
 
 def output(response):
-    rows = page(response).xpath("(//table[caption='Output'])[1]/tbody/tr")
+    rows = page(response).xpath("(//table[@aria-label='Output'])[1]/tbody/tr")
     return [row.xpath("td/text()") for row in rows]
 
 

@@ -59,7 +59,7 @@ function dropOutdatedMarks({ target }) {
   const marked = target.type === "radio" ? all(part, ".option") : [target.parentElement];
   for (const element of marked) element.classList.remove("right", "wrong");
   target.removeAttribute("title");
-  part.querySelector(".verdict")?.remove();
+  document.getElementById(target.name.replace("answer-", "notes-")).querySelector(".verdict")?.remove();
 }
 
 // Following a link, such as to another language or the primer, first saves what was typed.
@@ -132,8 +132,11 @@ for (const part of all(document, ".part")) part.addEventListener("input", dropOu
 all(document, "form#answer").forEach(keepDraftOnLeaving);
 all(document, ".sweep").forEach(makeMovable);
 
-// Only a box that does scroll needs to be a stop for the Tab key.
+// Only a box that does scroll is marked as such, and needs to be a stop for the Tab key.
 const scrollers = new ResizeObserver((entries) => {
-  for (const { target } of entries) target.tabIndex = target.scrollWidth > target.clientWidth ? 0 : -1;
+  for (const { target } of entries) {
+    const scrolls = target.classList.toggle("scrolls", target.scrollWidth > target.offsetWidth);
+    if (target.hasAttribute("tabindex")) target.tabIndex = scrolls ? 0 : -1;
+  }
 });
-for (const box of all(document, ".blocks .scroll[tabindex]")) scrollers.observe(box);
+for (const box of all(document, ".blocks .scroll")) scrollers.observe(box, { box: "border-box" });
