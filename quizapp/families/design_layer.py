@@ -8,7 +8,7 @@ from typing import Any
 from quizapp.families.shared import layers as shown
 from quizapp.families.shared import sliding
 from quizapp.families.shared.layer_design import Design, simplest_layer
-from quizapp.families.shared.layer_working import length_working, parameter_working
+from quizapp.families.shared.layer_working import SIZE_RULE, length_working, parameter_working
 from quizapp.families.shared.settings import require_possible
 from quizapp.families.shared.shape_slips import shape_slips
 from quizapp.maths.layers import Conv
@@ -36,7 +36,7 @@ RULE: list[Block] = [
             "stride first, near input size / output size, and then adjust the rest."
         )
     ),
-    Formula(formula("⌊(n + 2·p − k) / s⌋ + 1")),
+    SIZE_RULE,
 ]
 
 
