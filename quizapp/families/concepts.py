@@ -89,19 +89,18 @@ def mistakes(givens: Givens) -> Iterator[WrongKey]:
 def explain(givens: Givens) -> Iterator[Step]:
     wording = givens.wording
     first, *others = [
-        [formula("{}) {}", letter, option.text), option.feedback]
-        for letter, option in givens.options.items()
+        [option.text, option.feedback]
+        for option in givens.options.values()
         if isinstance(option, Wrong)
     ]
     header = [msg("Option"), msg("Why it is wrong")]
-    right = formula("{}) {}", solve(givens)["result"], wording.right.text)
     yield Step(msg("Think it through"), [Text(wording.hint)])
     yield Step(msg("Rule out one option"), [Table(header, [first])])
     yield Step(
         msg("Decide among the rest"),
         [
             Table(header, others),
-            Text(msg("The right answer: {option}", option=right)),
+            Text(msg("The right answer: {option}", option=wording.right.text)),
             Text(wording.right.reason),
         ],
     )
