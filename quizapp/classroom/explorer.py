@@ -18,7 +18,7 @@ from quizapp.maths.numbers import Matrix, Nested, Number, shape_of
 from quizapp.maths.pasted import order_caveat, split_layers
 from quizapp.maths.pooling import Pooling
 from quizapp.tasks.blocks import Block, Grid, Picture, Plot, Row, Series, Step
-from quizapp.text import Message, joined, msg
+from quizapp.text import Message, Refusal, joined, msg
 
 _INPUT, _OUTPUT = msg("Input"), msg("Output")
 
@@ -63,6 +63,8 @@ def explore_pooling(values: Matrix, mode: Literal["max", "avg"], **settings: obj
 
 
 def explore_network(shape: tuple[int, ...], layers: str) -> Exploration:
+    if len(shape) > 3:
+        raise Refusal(msg("The input's shape has at most three axes. Leave out the batch."))
     problem = Network.parse({"input": shape, "layers": split_layers(layers)})
     chain, *steps = explain_network(problem)
     warnings = []

@@ -77,6 +77,10 @@ def test_a_printed_model_shows_its_caveat_and_the_layer_that_fails(app):
     assert "Layer 3 can't run" in text
 
 
+def test_a_shape_with_a_batch_is_explained(app):
+    assert "Leave out the batch." in text_of(explore(app, "network", shape="(8, 1, 32, 32)"))
+
+
 def test_an_administrator_can_keep_it_to_teachers(app, db):
     set_site_options(db, SiteOptions(explorer_for_teachers_only=True))
     student, teacher = Visitor(app, add_person(db)), Visitor(app, add_person(db, "teacher"))

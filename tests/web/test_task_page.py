@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from sqlalchemy.exc import OperationalError
 
@@ -91,6 +93,15 @@ def test_the_same_answer_never_counts_twice(student):
     double_click, resent = student.answer(PARTLY), student.answer(PARTLY, tries=1)
     assert "already sent" not in text_of(double_click)
     assert "already sent" in text_of(resent)
+    assert student.tries == 1
+
+
+def test_simultaneous_sends_count_once(app, student):
+    tabs = [Visitor(app, student.person) for _ in range(4)]
+    forms = [{"answer-result": PARTLY, "csrf_token": tab.csrf_token()} for tab in tabs]
+    with ThreadPoolExecutor() as pool:
+        replies = pool.map(lambda tab, form: tab.client.post(student.url, data=form), tabs, forms)
+    assert [reply.status_code for reply in replies] == [303] * 4
     assert student.tries == 1
 
 

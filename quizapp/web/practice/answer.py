@@ -43,15 +43,20 @@ def _check(stored: StoredTask) -> ResponseReturnValue:
         attempt, _ = submit(db(), stored, typed, lang(), tries_seen)
     except Unreadable as unreadable:
         cause = msg("Your answer couldn't be read, so it didn't count as a try.")
-        return task_page(stored, Draft(fields, cause, unreadable.problems)), 422
+        return _hand_back(stored, Draft(fields, cause, unreadable.problems)), 422
     except Refusal as refusal:
         db().rollback()
-        return task_page(stored, Draft(fields, refusal.message)), status_of(refusal)
+        return _hand_back(stored, Draft(fields, refusal.message)), status_of(refusal)
     drop_draft(stored.address)
     page = url_for("task.show", address=stored.address)
     if attempt.number <= tries_seen or attempt.number < stored.tries:
         page += f"?try={attempt.number}&again=1"
     return redirect(f"{page}#feedback", 303)
+
+
+def _hand_back(stored: StoredTask, draft: Draft) -> str:
+    keep_draft(stored.address, draft.fields)
+    return task_page(stored, draft)
 
 
 def _address() -> str:
@@ -65,7 +70,7 @@ def _form_expired(_error: CSRFError) -> ResponseReturnValue:
     except NotFound as refusal:
         return _owner_gone(refusal)
     cause = msg("The form had expired. What you typed is still here: please send it again.")
-    return task_page(stored, Draft(sent_fields(), cause)), 400
+    return _hand_back(stored, Draft(sent_fields(), cause)), 400
 
 
 @blueprint.errorhandler(SignInNeeded)

@@ -1,11 +1,12 @@
 """The answer form. A part is one field, however many boxes it has."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flask import request
 from werkzeug.datastructures import MultiDict
 from wtforms import Field
+from wtforms.fields.core import UnboundField
 from wtforms.form import BaseForm
 
 from quizapp.render.html import FIELD_PREFIX
@@ -16,8 +17,8 @@ Fields: TypeAlias = Mapping[str, list[str]]
 
 
 class PartField(Field):
-    def __init__(self, part: Part, **options: object) -> None:
-        super().__init__(**options)
+    def __init__(self, part: Part, **binding: Any) -> None:
+        super().__init__(**binding)
         self.part = part
 
     def process_formdata(self, valuelist: list[str]) -> None:
@@ -40,7 +41,7 @@ def sent_fields() -> Fields:
 
 def typed_in(fields: Fields, parts: Sequence[Part]) -> dict[str, object]:
     """What was typed for each part, as the answer reader takes it and an attempt stores it."""
-    form = BaseForm({part.id: PartField(part) for part in parts}, prefix=FIELD_PREFIX)
+    form = BaseForm({part.id: UnboundField(PartField, part) for part in parts}, prefix=FIELD_PREFIX)
     form.process(MultiDict(fields))
     return {name: typed for name, typed in form.data.items() if typed is not None}
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Mapping
 from typing import ClassVar, TypeAlias
 
 from wtforms import BooleanField, IntegerField, SelectField, StringField, TextAreaField
-from wtforms.validators import NumberRange
+from wtforms.validators import NumberRange, ValidationError
 
 from quizapp.classroom import explorer
 from quizapp.families.shared.sliding import MAX_SIDE, MAX_SIGNAL
 from quizapp.maths.network import MAX_LAYERS
+from quizapp.maths.numbers import Number
 from quizapp.maths.pasted import MAX_PASTED_LENGTH
 from quizapp.tasks.reading import read_grid, read_number, read_shape, read_vector
 from quizapp.text import Count, Message, Refusal, msg
@@ -27,17 +28,18 @@ _LENET = (
 _ROWS = Label(msg("One row a line. You can paste from a spreadsheet or from NumPy."))
 
 
-class Read:
-    """A validator that puts what a field's text means into `field.value`."""
-
-    def __init__(self, reader: Callable[[str], object]) -> None:
-        self.reader = reader
-
-    def __call__(self, _form: Form, field: StringField) -> None:
+def _readable(read: Callable[[str], object]) -> Callable[[Form, StringField], None]:
+    def validate(_form: Form, field: StringField) -> None:
         try:
-            field.value = self.reader(field.data or "")
+            read(field.data or "")
         except Refusal as refusal:
-            field.errors.append(say(refusal.message))
+            raise ValidationError(say(refusal.message)) from refusal
+
+    return validate
+
+
+def _read_bias(text: str | None) -> Number:
+    return read_number(text) if text and text.strip() else 0
 
 
 def _whole(label: Message, default: int, least: int = 1) -> IntegerField:
@@ -58,9 +60,7 @@ class ConvolutionForm(ExplorerForm):
     stride = _whole(msg("Stride"), 1)
     padding = _whole(msg("Padding"), 0, least=0)
     dilation = _whole(msg("Dilation"), 1)
-    bias = StringField(
-        Label(msg("Bias")), [Read(lambda text: read_number(text or "0"))], default="0"
-    )
+    bias = StringField(Label(msg("Bias")), [_readable(_read_bias)], default="0")
     flip = BooleanField(Label(msg("Flip the kernel")))
     relu = BooleanField(Label(msg("Apply ReLU")))
 
@@ -69,12 +69,16 @@ class ConvolutionForm(ExplorerForm):
             name: self[name].data for name in ("stride", "padding", "dilation", "flip", "relu")
         }
         return explorer.explore_convolution(
-            self.values.value, self.kernel.value, self.bias.value, **settings
+            self.read(self.values.data),
+            self.read(self.kernel.data),
+            _read_bias(self.bias.data),
+            **settings,
         )
 
 
 class SignalForm(ConvolutionForm):
     title = msg("Signal")
+    read = staticmethod(read_vector)
     limits = msg("With its padding, a signal may have up to {limit} values.", limit=MAX_SIGNAL)
     presets: ClassVar[Presets] = {
         "average": (msg("Moving average"), "1/3 1/3 1/3"),
@@ -82,12 +86,13 @@ class SignalForm(ConvolutionForm):
         "difference": (msg("Central difference"), "-1 0 1"),
         "second-difference": (msg("Second difference"), "1 -2 1"),
     }
-    values = TextAreaField(Label(title), [Read(read_vector)], default="1 1 2 6 7 7 3 1")
-    kernel = TextAreaField(Label(msg("Kernel")), [Read(read_vector)], default="-1 0 1")
+    values = TextAreaField(Label(title), [_readable(read_vector)], default="1 1 2 6 7 7 3 1")
+    kernel = TextAreaField(Label(msg("Kernel")), [_readable(read_vector)], default="-1 0 1")
 
 
 class ImageForm(ConvolutionForm):
     title = msg("Image patch")
+    read = staticmethod(read_grid)
     limits = msg(
         "With its padding, a patch may have up to {limit} × {limit} cells.", limit=MAX_SIDE
     )
@@ -100,8 +105,8 @@ class ImageForm(ConvolutionForm):
         "sobel-y": (msg("Sobel, horizontal edges"), "-1 -2 -1\n0 0 0\n1 2 1"),
         "laplacian": (msg("Laplacian"), "0 1 0\n1 -4 1\n0 1 0"),
     }
-    values = TextAreaField(Label(title), [Read(read_grid)], description=_ROWS, default=_PATCH)
-    kernel = TextAreaField(Label(msg("Kernel")), [Read(read_grid)], default=_SOBEL)
+    values = TextAreaField(Label(title), [_readable(read_grid)], description=_ROWS, default=_PATCH)
+    kernel = TextAreaField(Label(msg("Kernel")), [_readable(read_grid)], default=_SOBEL)
 
 
 class PoolingForm(ExplorerForm):
@@ -109,7 +114,7 @@ class PoolingForm(ExplorerForm):
     limits = ImageForm.limits
     values = TextAreaField(
         Label(msg("Input")),
-        [Read(read_grid)],
+        [_readable(read_grid)],
         description=_ROWS,
         default="1 3 2 0\n5 4 1 1\n0 2 8 6\n1 1 7 9",
     )
@@ -125,7 +130,9 @@ class PoolingForm(ExplorerForm):
 
     def explore(self) -> explorer.Exploration:
         settings = {name: self[name].data for name in ("size", "stride", "padding", "ceil_mode")}
-        return explorer.explore_pooling(self.values.value, self.mode.data, **settings)
+        return explorer.explore_pooling(
+            read_grid(self.values.data or ""), self.mode.data, **settings
+        )
 
 
 class NetworkForm(ExplorerForm):
@@ -143,13 +150,13 @@ class NetworkForm(ExplorerForm):
     )
     shape = StringField(
         Label(msg("Input shape")),
-        [Read(read_shape)],
+        [_readable(read_shape)],
         description=Label(msg("Channels first, without the batch.")),
         default="1 × 32 × 32",
     )
 
     def explore(self) -> explorer.Exploration:
-        return explorer.explore_network(self.shape.value, self.layers.data or "")
+        return explorer.explore_network(read_shape(self.shape.data or ""), self.layers.data or "")
 
 
 FORMS: dict[str, type[ExplorerForm]] = {

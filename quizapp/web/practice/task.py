@@ -47,7 +47,7 @@ def task_page(stored: StoredTask, draft: Draft, try_number: int | None = None) -
     task, rules, say = task_of(stored), rules_for(db(), stored), translator(lang(), stored.axes)
     attempts = attempts_at(db(), stored) if stored.tries else []
     attempt = _chosen(attempts, try_number)
-    result = attempt and grade(task, attempt.typed, stored.axes)
+    result = grade(task, attempt.typed, stored.axes) if attempt else None
 
     entries: Entries = {}
     if attempt and result:

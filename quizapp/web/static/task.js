@@ -64,7 +64,7 @@ function dropOutdatedMarks({ target }) {
 
 // Following a link, such as to another language or the primer, first saves what was typed.
 function keepDraftOnLeaving(form) {
-  let changed = "unsent" in form.dataset;
+  let changed = false;
   form.addEventListener("input", () => (changed = true));
   document.addEventListener("click", async (event) => {
     const link = event.target.closest("a[href]:not([href^='#'])");
