@@ -88,13 +88,15 @@ def _matching(task: Task, answers: Answers, marks: Mapping[str, PartGrade]) -> l
 
     A wrong key is told from the key by the parts in which they differ. Those that match in all
     such parts that were answered come first; only if there is none does one matching part suffice.
+    Where many answers are right, a wrong key is one whole design, and all of it must match.
     """
+    designs = task.family.many_answers
     whole, partial = [], []
     for wrong in task.wrong_keys:
         matches = {
             part: agrees(answers[part], value)
             for part, value in wrong.answers.items()
-            if part in answers and value != task.key[part]
+            if part in answers and (designs or value != task.key[part])
         }
         if not any(same and marks[part].status != "correct" for part, same in matches.items()):
             continue
@@ -102,7 +104,7 @@ def _matching(task: Task, answers: Answers, marks: Mapping[str, PartGrade]) -> l
             whole.append(wrong)
         elif any(same and _is_distinctive(answers[part]) for part, same in matches.items()):
             partial.append(wrong)
-    return whole or partial
+    return whole if whole or designs else partial
 
 
 def _is_distinctive(value: Any) -> bool:

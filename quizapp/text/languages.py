@@ -1,5 +1,6 @@
 """The languages that quizapp speaks, and how each writes numbers."""
 
+import math
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -13,13 +14,13 @@ _DENOMINATORS_KEPT = (8, 16, 32, 64)
 
 def exact_decimal(value: Fraction) -> Decimal | None:
     """The decimal form of a fraction, or None if it never ends."""
-    places = value.denominator.bit_length()
-    digits, remainder = divmod(value.numerator * 10**places, value.denominator)
-    if remainder:
+    denominator = value.denominator
+    twos = (denominator & -denominator).bit_length() - 1
+    fives = round(math.log(denominator >> twos, 5))
+    if denominator != 2**twos * 5**fives:
         return None
-    while places and digits % 10 == 0:
-        digits, places = digits // 10, places - 1
-    return Decimal(f"{digits}e-{places}")
+    places = max(twos, fives)
+    return Decimal(f"{value.numerator * 10**places // denominator}e-{places}")
 
 
 @dataclass(frozen=True)
