@@ -79,6 +79,7 @@ def test_keys_pastes_languages_and_the_sweep(open_task):
     assert covered.all_inner_texts() == ["2", "3", "5", "6"]
     page.locator(".output [aria-pressed=true]").press("ArrowDown")
     assert covered.all_inner_texts() == ["5", "6", "8", "9"]
+    assert covered.last.get_attribute("data-weight") == "−2"
     assert working.inner_text().endswith("5·1 + 6·0 + 8·0 + 9·(−2) = −13")
     assert_accessible(page)
     page.emulate_media(media="print")

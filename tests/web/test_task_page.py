@@ -5,12 +5,14 @@ from sqlalchemy.exc import OperationalError
 
 from quizapp.classroom import attempts
 from quizapp.classroom.rules import Rules
+from quizapp.classroom.tasks import task_of
 from quizapp.families import find_family
 from quizapp.text import msg
 from quizapp.web.practice import task as task_view
 from quizapp.web.practice.showing import attempt_html, preview_html
-from tests.support.answering import give_practice
-from tests.support.visitors import Visitor, add_person, page, text_of
+from tests.support.answering import form_data, give_practice
+from tests.support.assignments import add_assignment, begin
+from tests.support.visitors import Visitor, add_course, add_person, page, text_of
 
 TASK = find_family("conv1d").task(
     {"op": "conv1d", "input": [[1, 2, 4, 7]], "kernel": [[[1, -1]]], "flip": True}
@@ -151,6 +153,22 @@ def test_withheld_feedback_is_the_same_for_every_wrong_answer(app, db, set_rules
     assert ("Wrong answer" in text) == (level == "parts")
     assert "1 try left" in text
     assert "Hints" not in text
+
+
+def test_an_assignment_withholds_cells_and_solution_until_the_last_try(app, db):
+    teacher, person = add_person(db, "teacher"), add_person(db)
+    course = add_course(db, teacher, [person], time_zone="Europe/Warsaw")
+    due_at = "2099-07-01T18:00"
+    stored = begin(db, person, add_assignment(db, teacher, course, due_at=due_at))[0]
+    task, url, student = task_of(stored), f"/tasks/{stored.address}", Visitor(app, person)
+
+    first = student.post(url, form_data(task, task.wrong_keys[0].answers))
+    assert "18:00 (Europe/Warsaw)" in text_of(first)
+    assert (marks(first), page(first).find_class("mistake")) == ([], [])
+    assert "Worked solution" not in text_of(student.post(url, {"hint": 9}))
+    last = student.post(url, form_data(task, task.wrong_keys[-1].answers, tries=1))
+    assert page(last).find_class("mistake")
+    assert "Worked solution" in text_of(last)
 
 
 def test_a_closed_task_says_why(student, set_rules):

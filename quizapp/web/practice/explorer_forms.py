@@ -1,10 +1,10 @@
 """The explorer's four forms. Each starts with an example."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import ClassVar, TypeAlias
 
 from wtforms import BooleanField, IntegerField, SelectField, StringField, TextAreaField
-from wtforms.validators import NumberRange, ValidationError
+from wtforms.validators import NumberRange
 
 from quizapp.classroom import explorer
 from quizapp.families.shared.sliding import MAX_SIDE, MAX_SIGNAL
@@ -12,9 +12,10 @@ from quizapp.maths.network import MAX_LAYERS
 from quizapp.maths.numbers import Number
 from quizapp.maths.pasted import MAX_PASTED_LENGTH
 from quizapp.tasks.reading import read_grid, read_number, read_shape, read_vector
-from quizapp.text import Count, Message, Refusal, msg
+from quizapp.text import Count, Message, msg
 from quizapp.web.forms import Form, Label
 from quizapp.web.language import say
+from quizapp.web.submissions import checked_by
 
 Presets: TypeAlias = Mapping[str, tuple[Message, str]]
 """The title and the text of each kernel."""
@@ -26,16 +27,6 @@ _LENET = (
     "Flatten()\nLinear(400, 10)"
 )
 _ROWS = Label(msg("One row a line. You can paste from a spreadsheet or from NumPy."))
-
-
-def _readable(read: Callable[[str], object]) -> Callable[[Form, StringField], None]:
-    def validate(_form: Form, field: StringField) -> None:
-        try:
-            read(field.data or "")
-        except Refusal as refusal:
-            raise ValidationError(say(refusal.message)) from refusal
-
-    return validate
 
 
 def _read_bias(text: str | None) -> Number:
@@ -60,7 +51,7 @@ class ConvolutionForm(ExplorerForm):
     stride = _whole(msg("Stride"), 1)
     padding = _whole(msg("Padding"), 0, least=0)
     dilation = _whole(msg("Dilation"), 1)
-    bias = StringField(Label(msg("Bias")), [_readable(_read_bias)], default="0")
+    bias = StringField(Label(msg("Bias")), [checked_by(_read_bias)], default="0")
     flip = BooleanField(Label(msg("Flip the kernel")))
     relu = BooleanField(Label(msg("Apply ReLU")))
 
@@ -86,8 +77,8 @@ class SignalForm(ConvolutionForm):
         "difference": (msg("Central difference"), "-1 0 1"),
         "second-difference": (msg("Second difference"), "1 -2 1"),
     }
-    values = TextAreaField(Label(title), [_readable(read_vector)], default="1 1 2 6 7 7 3 1")
-    kernel = TextAreaField(Label(msg("Kernel")), [_readable(read_vector)], default="-1 0 1")
+    values = TextAreaField(Label(title), [checked_by(read_vector)], default="1 1 2 6 7 7 3 1")
+    kernel = TextAreaField(Label(msg("Kernel")), [checked_by(read_vector)], default="-1 0 1")
 
 
 class ImageForm(ConvolutionForm):
@@ -105,8 +96,8 @@ class ImageForm(ConvolutionForm):
         "sobel-y": (msg("Sobel, horizontal edges"), "-1 -2 -1\n0 0 0\n1 2 1"),
         "laplacian": (msg("Laplacian"), "0 1 0\n1 -4 1\n0 1 0"),
     }
-    values = TextAreaField(Label(title), [_readable(read_grid)], description=_ROWS, default=_PATCH)
-    kernel = TextAreaField(Label(msg("Kernel")), [_readable(read_grid)], default=_SOBEL)
+    values = TextAreaField(Label(title), [checked_by(read_grid)], description=_ROWS, default=_PATCH)
+    kernel = TextAreaField(Label(msg("Kernel")), [checked_by(read_grid)], default=_SOBEL)
 
 
 class PoolingForm(ExplorerForm):
@@ -114,7 +105,7 @@ class PoolingForm(ExplorerForm):
     limits = ImageForm.limits
     values = TextAreaField(
         Label(msg("Input")),
-        [_readable(read_grid)],
+        [checked_by(read_grid)],
         description=_ROWS,
         default="1 3 2 0\n5 4 1 1\n0 2 8 6\n1 1 7 9",
     )
@@ -150,7 +141,7 @@ class NetworkForm(ExplorerForm):
     )
     shape = StringField(
         Label(msg("Input shape")),
-        [_readable(read_shape)],
+        [checked_by(read_shape)],
         description=Label(msg("Channels first, without the batch.")),
         default="1 × 32 × 32",
     )

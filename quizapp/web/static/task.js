@@ -80,6 +80,7 @@ function makeMovable(sweep) {
   const stops = all(sweep, ".stops li");
   const places = stops.map((stop) => JSON.parse(stop.dataset.cell));
   const inputs = all(sweep, ".inputs table").map(cellsOf);
+  const kernels = all(sweep, ".kernels tbody").map((weights) => all(weights, "td"));
   const output = cellsOf(sweep.querySelector(".output table"));
   let current = stops.findIndex((stop) => stop.matches(".current"));
   for (const mark of all(sweep, ":is(.inputs, .output) .mark")) mark.remove();
@@ -102,9 +103,13 @@ function makeMovable(sweep) {
   function show(index) {
     current = index;
     for (const cell of all(sweep, ":is(.inputs, .output) .marked")) cell.classList.remove("marked");
-    for (const [y, x] of JSON.parse(stops[index].dataset.covers)) {
-      for (const cells of inputs) cells[y]?.[x]?.classList.add("marked");
-    }
+    JSON.parse(stops[index].dataset.covers).forEach(([y, x], tap) =>
+      inputs.forEach((cells, channel) => {
+        const cell = cells[y]?.[x];
+        cell?.classList.add("marked");
+        if (kernels[channel]) cell?.setAttribute("data-weight", kernels[channel][tap].textContent);
+      }),
+    );
     buttons[index].parentElement.classList.add("marked");
     buttons.forEach((button, other) => {
       button.tabIndex = other === index ? 0 : -1;
