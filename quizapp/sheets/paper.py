@@ -185,7 +185,8 @@ def _points(points: int, say: Translator) -> str:
 
 
 def _note(task: Task, say: Translator) -> str:
-    return say(msg("This is one right answer of many.")) if task.family.many_answers else ""
+    note = msg("This is one right answer of many. Check any other against the task.")
+    return say(note) if task.family.many_answers else ""
 
 
 def _wrong(task: Task, say: Translator) -> list[WrongView]:
@@ -194,11 +195,12 @@ def _wrong(task: Task, say: Translator) -> list[WrongView]:
     meanings: dict[str, dict[object, list[str]]] = {part.id: defaultdict(list) for part in parts}
     listed = set()
     for wrong in task.wrong_keys:
-        if wrong.mistake.id in listed:
-            continue
-        listed.add(wrong.mistake.id)
         given = {**task.key, **wrong.answers}
         differing = [part.id for part in parts if given[part.id] != task.key[part.id]]
+        # Where many answers are right, one value of a wrong design may belong to a right one.
+        if wrong.mistake.id in listed or (task.family.many_answers and len(differing) > 1):
+            continue
+        listed.add(wrong.mistake.id)
         for part_id in differing if len(parts) <= _FEW_PARTS else differing[:1]:
             meanings[part_id][given[part_id]].append(say(wrong.mistake.title))
     return [

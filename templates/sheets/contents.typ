@@ -41,10 +41,8 @@
 )
 
 #let room-to-work(parts) = {
-  let written = parts.filter(part => part.kind != "choice")
-  if written == () { return 3mm }
-  let cells = written.map(part => if part.open_size { 4 } else { part.rows * part.columns })
-  calc.min(12mm + 1.5mm * cells.sum(), 28mm)
+  let cells = parts.map(part => if part.open_size { 4 } else { part.rows * part.columns })
+  calc.min(6mm + 1.5mm * cells.sum(), 22mm)
 }
 
 #let sheet(view, words, qr) = {
@@ -62,14 +60,14 @@
   v(2mm)
   for task in view.tasks {
     let parts = task.question.parts
-    on-one-page(at-most: height-at-most(task.question.blocks, parts: parts) + 45mm, {
+    on-one-page(at-most: height-at-most(task.question.blocks, parts: parts) + 25mm, {
       task-heading(task.heading)
       question(task.question)
       if parts.any(part => part.open_size) { block(above: 2mm, note(words.open_size)) }
-      v(room-to-work(parts))
+      v(4mm)
     })
     // What is left of a page is shared among the tasks that need working out.
-    if parts.any(part => part.kind != "choice") { v(1fr) }
+    if parts.any(part => part.kind != "choice") { v(room-to-work(parts)) + v(1fr) }
   }
 }
 

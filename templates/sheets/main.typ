@@ -19,6 +19,9 @@
 
 #let (width, height) = (a4: (210mm, 297mm), letter: (8.5in, 11in)).at(job.paper)
 
+// Placed, so that it needs no room and can't slip onto the next page.
+#let marker(name) = place[#metadata(none)#name]
+
 #let footer(content, view, end) = {
   set text(size: small)
   let about = (view.title, if content != "sheets" { view.content }, view.student)
@@ -44,10 +47,12 @@
   if content == "key" { key(view) }
   if content == "solutions" { solutions(view) }
   if job.duplex {
-    context if calc.odd(counter(page).get().first()) {
+    let filled = label("filled-" + str(index))
+    marker(filled)
+    context if calc.odd(counter(page).at(filled).first()) {
       pagebreak()
       align(center, note(job.words.blank_page))
     }
   }
-  [#metadata(none)#end]
+  marker(end)
 }

@@ -16,7 +16,7 @@ from quizapp.sheets.worksheet import Variant, Worksheet
 
 # Together these bound the memory: Typst needs up to a thousand times the size of its job.
 _PROCESSES = 2
-_CHUNK_BYTES = 170_000
+_CHUNK_BYTES: dict[Content, int] = {"sheets": 200_000, "key": 100_000, "solutions": 130_000}
 
 
 def write_pdf(
@@ -38,7 +38,7 @@ def _chunks(worksheet: Worksheet, options: ExportOptions) -> Iterator[list[Docum
     for content in options.contents:
         documents = [(content, variant) for variant in worksheet.variants]
         # Variants are equally hard, and so about equally long.
-        most = max(1, _CHUNK_BYTES // len(job(worksheet, documents[:1])))
+        most = max(1, _CHUNK_BYTES[content] // len(job(worksheet, documents[:1])))
         size = ceil(len(documents) / ceil(len(documents) / most))
         for start in range(0, len(documents), size):
             yield documents[start : start + size]
