@@ -16,6 +16,7 @@ from quizapp.classroom.access import (
     taught_course,
     within_reach,
 )
+from quizapp.classroom.assignments import copy_assignments
 from quizapp.classroom.codes import new_code
 from quizapp.classroom.errors import Forbidden
 from quizapp.classroom.names import Name
@@ -27,6 +28,7 @@ from quizapp.tasks.conventions import Conventions
 from quizapp.text import Lang, Refusal, msg
 
 JOIN_CODE_LENGTH = 8
+NO_FAMILY = msg("Choose at least one task family.")
 
 
 @cache
@@ -53,7 +55,7 @@ class CourseSettings(Model):
     @classmethod
     def _are_families(cls, chosen: list[str] | None) -> list[str] | None:
         if chosen == []:
-            raise Refusal(msg("Choose at least one task family."))
+            raise Refusal(NO_FAMILY)
         return chosen and [find_family(family).id for family in dict.fromkeys(chosen)]
 
     @classmethod
@@ -70,6 +72,11 @@ def list_courses(db: Session, actor: Actor, role: MemberRole | None = None) -> S
     """Current courses first, then the newest."""
     query = select(Course).where(within_reach(actor, role))
     return db.scalars(query.order_by(Course.archived, Course.id.desc())).all()
+
+
+def courses_on_hold(db: Session, actor: Actor) -> Sequence[Course]:
+    held = select(Course).join(Member).filter_by(person_id=actor.person.id, on_hold=True)
+    return db.scalars(held).all()
 
 
 def class_sizes(db: Session, courses: Sequence[Course]) -> dict[int, int]:
@@ -111,6 +118,7 @@ def copy_course(db: Session, actor: Actor, course_id: int, name: str) -> Course:
     source = taught_course(db, actor, course_id)
     settings = CourseSettings.parse({**dict(CourseSettings.of(source)), "name": name})
     copy = create_course(db, actor, settings)
+    copy_assignments(db, source, copy)
     return copy
 
 

@@ -16,7 +16,8 @@ from quizapp.text import msg
 
 
 def record_forfeits(db: Session, member: Member, assignment_ids: Iterable[int]) -> None:
-    marks = [_name_mark(db, member), *_id_marks(db, member)]
+    known_by = _id_marks(db, member) or [_name_mark(db, member, "name alone")]
+    marks = [_name_mark(db, member, "name"), *known_by]
     for assignment_id in assignment_ids:
         for mark in marks:
             new = upsert(db, Forfeit).values(assignment_id=assignment_id, mark=mark)
@@ -46,13 +47,14 @@ def lift_forfeits(db: Session, member: Member) -> None:
 
 
 def _concerns(db: Session, member: Member) -> ColumnElement[bool]:
-    """A namesake is spared if they were there before, or are known by more than their name."""
-    marks = _id_marks(db, member) or [_name_mark(db, member)]
+    """A namesake is spared if they were there before, or if the two are known by different ids."""
+    known_by = _id_marks(db, member) or [_name_mark(db, member, "name")]
+    marks = [_name_mark(db, member, "name alone"), *known_by]
     return and_(Forfeit.mark.in_(marks), Forfeit.created_at <= member.joined_at)
 
 
-def _name_mark(db: Session, member: Member) -> str:
-    return fingerprint(db, member.course_id, "name", *sorted(as_login(member.name).split(".")))
+def _name_mark(db: Session, member: Member, kind: str) -> str:
+    return fingerprint(db, member.course_id, kind, *sorted(as_login(member.name).split(".")))
 
 
 def _id_marks(db: Session, member: Member) -> list[str]:

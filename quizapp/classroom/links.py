@@ -1,6 +1,5 @@
 """Codes that work once: for the first teacher, for an invitation, or to set a password."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import delete, exists, select
@@ -45,9 +44,9 @@ def issue(
     return code
 
 
-def withdraw(db: Session, people: Sequence[Person]) -> None:
-    """Ends the links that would set these people's passwords."""
-    db.execute(delete(OneTimeLink).where(OneTimeLink.person_id.in_(p.id for p in people)))
+def withdraw(db: Session, person: Person) -> None:
+    """Ends the links that would set the person's password."""
+    db.execute(delete(OneTimeLink).filter_by(person_id=person.id))
 
 
 def find_link(db: Session, code: str) -> OneTimeLink | None:

@@ -1,0 +1,68 @@
+"""The administrator's page: teachers, invitations and the site's options."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from quizapp.classroom import accounts, links, recovery, site
+from quizapp.text import msg
+from quizapp.web.context import db
+from quizapp.web.guard import Who, allow
+from quizapp.web.handouts import Handout
+from quizapp.web.identity import actor
+from quizapp.web.language import tell
+
+blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+
+
+@blueprint.get("")
+@allow(Who.ADMIN)
+def show() -> str:
+    return render_template(
+        "account/admin.html",
+        teachers=accounts.list_teachers(db()),
+        invitations=accounts.open_invitations(db()),
+        options=site.site_options(db()),
+    )
+
+
+@blueprint.post("/invitations")
+@allow(Who.ADMIN)
+def invite() -> str:
+    code = accounts.invite_teacher(db(), actor(), request.form.get("note", ""))
+    return render_template(
+        "account/one_time_code.html",
+        heading=msg("Invitation for a teacher"),
+        handout=Handout(code),
+        lasts=links.INVITATIONS_LAST,
+        back=url_for("admin.show"),
+    )
+
+
+@blueprint.post("/invitations/<int:invitation_id>/withdraw")
+@allow(Who.ADMIN)
+def withdraw(invitation_id: int) -> ResponseReturnValue:
+    accounts.withdraw_invitation(db(), actor(), invitation_id)
+    tell(msg("The invitation no longer works."))
+    return redirect(url_for("admin.show"), 303)
+
+
+@blueprint.post("/reset")
+@allow(Who.ADMIN)
+def reset_password() -> str:
+    teacher, code = recovery.teacher_link(db(), actor(), request.form.get("login", ""))
+    return render_template(
+        "account/one_time_code.html",
+        heading=msg("New password for {name}", name=teacher.name),
+        handout=Handout(code),
+        lasts=links.RESETS_LAST,
+        back=url_for("admin.show"),
+    )
+
+
+@blueprint.post("/options")
+@allow(Who.ADMIN)
+def set_options() -> ResponseReturnValue:
+    ticked = {name: name in request.form for name in site.SiteOptions.model_fields}
+    site.set_site_options(db(), site.SiteOptions.parse(ticked))
+    tell(msg("The settings are saved."))
+    return redirect(url_for("admin.show"), 303)

@@ -1,0 +1,52 @@
+"""What happens whenever someone has shown that an account is theirs."""
+
+from datetime import timedelta
+
+from flask import Response, after_this_request, request, session
+
+from quizapp.classroom import courses, guests, sign_ins
+from quizapp.store.tables.people import Person
+from quizapp.web import identity
+from quizapp.web.context import db, settings
+
+_DEVICE_COOKIE = "quizapp_device"
+_DEVICE_KNOWN_FOR = timedelta(days=180)
+_ACCOUNTS_A_DEVICE = 12
+
+
+def arrive(person: Person, keep_practice: bool = False) -> None:
+    if guest := identity.guest():
+        guests.retire(db(), guest, heir=person if keep_practice else None)
+    identity.sign_out()
+    identity.sign_in(person)
+    if attended := courses.list_courses(db(), identity.actor(), "student"):
+        session["lang"] = attended[0].lang
+    _remember_device(person)
+
+
+def has_guest_practice() -> bool:
+    guest = identity.guest()
+    return guest is not None and guests.has_practised(db(), guest)
+
+
+def device_tokens() -> list[str]:
+    return request.cookies.get(_DEVICE_COOKIE, "").split(".")[:_ACCOUNTS_A_DEVICE]
+
+
+def _remember_device(person: Person) -> None:
+    tokens = device_tokens()
+    own = sign_ins.known_device(db(), person, tokens) or sign_ins.new_device_token(db(), person)
+    kept = [own, *(token for token in tokens if token and token != own)][:_ACCOUNTS_A_DEVICE]
+
+    @after_this_request
+    def set_cookie(response: Response) -> Response:
+        secure = (settings().public_url or "").startswith("https:")
+        response.set_cookie(
+            _DEVICE_COOKIE,
+            ".".join(kept),
+            _DEVICE_KNOWN_FOR,
+            secure=secure,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response

@@ -1,0 +1,129 @@
+"""One address for every code: a course's, a slip's, a reset link's or an invitation's."""
+
+from flask import Blueprint, g, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from quizapp.classroom import accounts, enrolment, recovery
+from quizapp.classroom.codes import tidy_code
+from quizapp.classroom.errors import Forbidden
+from quizapp.classroom.links import link_path
+from quizapp.classroom.members import MemberDetails
+from quizapp.classroom.passwords import check_new_password
+from quizapp.store.tables.courses import Course, Member
+from quizapp.store.tables.people import OneTimeLink, Person
+from quizapp.text import msg
+from quizapp.web import identity
+from quizapp.web.account.arrival import arrive
+from quizapp.web.account.forms import (
+    ArrivalForm,
+    CodeForm,
+    NewPasswordForm,
+    NewStudentForm,
+    NewTeacherForm,
+)
+from quizapp.web.addresses import client_address
+from quizapp.web.context import db
+from quizapp.web.guard import Who, allow
+from quizapp.web.language import tell
+from quizapp.web.submissions import form_page, refusals_at
+
+blueprint = Blueprint("join", __name__)
+
+
+@blueprint.route("/join", methods=["GET", "POST"])
+@allow(Who.ANYONE)
+def enter_code() -> ResponseReturnValue:
+    form = CodeForm()
+    if form.validate_on_submit():
+        with refusals_at(form.code):
+            typed = form.data["code"].rpartition("/join/")[2]  # The whole link may be pasted.
+            enrolment.read_code(db(), typed, client_address())
+            return redirect(link_path(tidy_code(typed)), 303)
+    return form_page("account/enter_code.html", form)
+
+
+@blueprint.route("/join/<code>", methods=["GET", "POST"])
+@allow(Who.ANYONE)
+def use_code(code: str) -> ResponseReturnValue:
+    """Looking uses nothing up, since mail programs and messengers fetch the links they see."""
+    form = CodeForm(formdata=None, code=code)
+    with refusals_at(form.code):
+        found = enrolment.read_code(db(), code, client_address())
+    if form.errors:
+        return form_page("account/enter_code.html", form)
+    if isinstance(found, Course):
+        return _join_course(found)
+    return _create_teacher(found) if found.person_id is None else _set_password(found)
+
+
+def _join_course(course: Course) -> ResponseReturnValue:
+    if "with_account" in request.form:
+        if _account() is None:
+            raise Forbidden(msg("Please sign in to go on."))
+        return _joined(enrolment.join(db(), identity.actor(), course))
+    if _account() is None:
+        session["lang"] = course.lang
+    form = NewStudentForm()
+    if form.validate_on_submit():
+        with refusals_at(form.password):
+            check_new_password(
+                form.data["password"], f"{form.given_name.data} {form.family_name.data}"
+            )
+        if not form.errors:
+            with refusals_at(form.given_name):
+                return _welcome(_enrol(course, form), form)
+    has_namesake = isinstance(g.get("refusal"), enrolment.NameInUse) or form.is_namesake.data
+    return form_page(
+        "account/join.html", form, course=course, account=_account(), has_namesake=has_namesake
+    )
+
+
+def _enrol(course: Course, form: NewStudentForm) -> Person:
+    names = {"given_name": form.given_name.data, "family_name": form.family_name.data or ""}
+    return enrolment.join_as_newcomer(
+        db(), course, MemberDetails.parse(names), form.data["password"], form.is_namesake.data
+    )
+
+
+def _create_teacher(link: OneTimeLink) -> ResponseReturnValue:
+    form = NewTeacherForm()
+    if form.validate_on_submit():
+        with refusals_at(form.password):
+            teacher = accounts.accept_invitation(
+                db(), link, form.data["name"], form.data["password"]
+            )
+            return _welcome(teacher, form)
+    return form_page("account/new_teacher.html", form, is_first=link.purpose == "first-teacher")
+
+
+def _set_password(link: OneTimeLink) -> ResponseReturnValue:
+    if "with_account" in request.form:
+        return _joined(recovery.claim_with_account(db(), identity.actor(), link))
+    form = NewPasswordForm()
+    if form.validate_on_submit():
+        with refusals_at(form.password):
+            return _welcome(recovery.redeem(db(), link, form.data["password"]), form)
+    account = _account()
+    return form_page(
+        "account/set_password.html",
+        form,
+        owner=recovery.owner_of(db(), link),
+        entry=recovery.unclaimed_entry(db(), link),
+        account=account if account and account.role == "student" else None,
+    )
+
+
+def _account() -> Person | None:
+    """Who is signed in with a password."""
+    visitor = identity.visitor()
+    return visitor.person if visitor and visitor.person.login else None
+
+
+def _joined(member: Member) -> ResponseReturnValue:
+    tell(msg("You are in the course “{name}”.", name=member.course.name))
+    return redirect(f"/courses/{member.course.id}", 303)
+
+
+def _welcome(person: Person, form: ArrivalForm) -> ResponseReturnValue:
+    arrive(person, form.keep_practice.data)
+    return redirect(url_for("account.welcome"), 303)

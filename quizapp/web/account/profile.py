@@ -1,0 +1,79 @@
+"""One's own account: its sign-in name, its password and its data."""
+
+from io import BytesIO
+
+from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from quizapp.classroom import accounts, courses, own_data, privacy, sign_ins
+from quizapp.classroom.errors import NotFound
+from quizapp.classroom.passwords import check_new_password
+from quizapp.text import msg
+from quizapp.web.account.arrival import arrive
+from quizapp.web.account.forms import ChangePasswordForm, ConfirmationForm
+from quizapp.web.context import db
+from quizapp.web.guard import Who, allow
+from quizapp.web.identity import actor, sign_out
+from quizapp.web.language import tell
+from quizapp.web.submissions import form_page, refusals_at
+
+blueprint = Blueprint("account", __name__, url_prefix="/account")
+
+
+@blueprint.get("")
+@allow(Who.SIGNED_IN)
+def show() -> str:
+    return render_template("account/account.html", actor=actor())
+
+
+@blueprint.get("/welcome")
+@allow(Who.SIGNED_IN)
+def welcome() -> ResponseReturnValue:
+    if actor().person.login is None:
+        return redirect(url_for("account.show"))
+    own = courses.list_courses(db(), actor())
+    onward = f"/courses/{own[0].id}" if len(own) == 1 else url_for("courses.index")
+    return render_template("account/welcome.html", person=actor().person, onward=onward)
+
+
+@blueprint.route("/password", methods=["GET", "POST"])
+@allow(Who.SIGNED_IN)
+def change_password() -> ResponseReturnValue:
+    person, form = actor().person, ChangePasswordForm()
+    if person.login is None:
+        raise NotFound
+    if form.validate_on_submit():
+        with refusals_at(form.password):
+            check_new_password(form.data["password"], person.name)
+        if not form.errors:
+            with refusals_at(form.current):
+                accounts.change_password(db(), actor(), form.data["current"], form.data["password"])
+                arrive(person)
+                tell(msg("Your password is changed, and your other devices are signed out."))
+                return redirect(url_for("account.show"), 303)
+    return form_page("account/change_password.html", form)
+
+
+@blueprint.get("/data")
+@allow(Who.LEARNER)
+def download() -> ResponseReturnValue:
+    data = BytesIO(own_data.export_data(db(), actor()).encode())
+    response = send_file(data, as_attachment=True, download_name="quizapp-data.json")
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+@blueprint.route("/delete", methods=["GET", "POST"])
+@allow(Who.SIGNED_IN)
+def delete() -> ResponseReturnValue:
+    person, form = actor().person, ConfirmationForm()
+    obstacle = privacy.obstacle_to_deleting(db(), actor())
+    if request.method == "POST" and obstacle is None and (person.login is None or form.validate()):
+        with refusals_at(form.current):
+            if person.login is not None:
+                sign_ins.confirm_password(db(), person, form.data["current"])
+            privacy.delete_data(db(), actor())
+            sign_out()
+            tell(msg("Your data has been deleted."))
+            return redirect("/", 303)
+    return form_page("account/delete.html", form, actor=actor(), obstacle=obstacle)

@@ -1,0 +1,63 @@
+"""Signing in and out."""
+
+from flask import Blueprint, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from quizapp.classroom import guests, sign_ins
+from quizapp.text import msg
+from quizapp.web import identity
+from quizapp.web.account.arrival import arrive, device_tokens, has_guest_practice
+from quizapp.web.account.forms import SignInForm
+from quizapp.web.addresses import client_address, local_path, referring_path
+from quizapp.web.context import db
+from quizapp.web.errors import error_response
+from quizapp.web.guard import SignInNeeded, Who, allow
+from quizapp.web.language import tell
+from quizapp.web.submissions import form_page, refusals_at
+
+blueprint = Blueprint("sign_in", __name__)
+blueprint.add_app_template_global(has_guest_practice)
+
+
+@blueprint.app_errorhandler(SignInNeeded)
+def ask_to_sign_in(refusal: SignInNeeded) -> ResponseReturnValue:
+    if request.path.startswith("/api/"):
+        return error_response(401, refusal.message)
+    wanted = request.full_path.removesuffix("?") if request.method == "GET" else referring_path()
+    return redirect(url_for("sign_in.sign_in", next=wanted), 303)
+
+
+@blueprint.route("/sign-in", methods=["GET", "POST"])
+@allow(Who.ANYONE)
+def sign_in() -> ResponseReturnValue:
+    form, wanted = SignInForm(), local_path(request.args.get("next"))
+    if form.validate_on_submit():
+        with refusals_at(form.password):
+            person = sign_ins.authenticate(
+                db(), form.data["login"], form.data["password"], client_address(), device_tokens()
+            )
+            arrive(person, form.keep_practice.data)
+            return redirect(wanted or url_for("courses.index"), 303)
+    came_from_lms = session.get("only_course") is not None
+    return form_page("account/sign_in.html", form, wanted=wanted, came_from_lms=came_from_lms)
+
+
+@blueprint.post("/sign-out")
+@allow(Who.ANYONE)
+def sign_out() -> ResponseReturnValue:
+    identity.sign_out()
+    tell(msg("You are signed out."))
+    return redirect(url_for("sign_in.sign_in"), 303)
+
+
+@blueprint.route("/start-afresh", methods=["GET", "POST"])
+@allow(Who.ANYONE)
+def start_afresh() -> ResponseReturnValue:
+    if (guest := identity.guest()) is None:
+        return redirect("/", 303)
+    if request.method == "GET":
+        return render_template("account/start_afresh.html")
+    guests.retire(db(), guest)
+    identity.sign_out()
+    tell(msg("The guest practice on this computer has been deleted."))
+    return redirect("/", 303)

@@ -1,0 +1,151 @@
+"""The list of courses, and a course's settings."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import SelectField, SelectMultipleField, StringField
+from wtforms.validators import InputRequired
+
+from quizapp.classroom import courses
+from quizapp.classroom.access import require_whole_account, taught_course
+from quizapp.classroom.courses import CourseSettings
+from quizapp.classroom.names import required_name, tidy_name
+from quizapp.families import FAMILY_IDS, all_families
+from quizapp.store.tables.courses import Course
+from quizapp.text import LANGUAGES, Refusal, msg
+from quizapp.web.context import db
+from quizapp.web.forms import Form, Label
+from quizapp.web.guard import Who, allow
+from quizapp.web.identity import actor
+from quizapp.web.language import lang, say, tell
+from quizapp.web.submissions import checked_by, form_page, refusals_at
+
+blueprint = Blueprint("courses", __name__, url_prefix="/courses")
+
+_FLIPS = {"": None, "no": False, "yes": True}
+_LIKELY_ZONES = {"en": "UTC", "de": "Europe/Berlin", "pl": "Europe/Warsaw"}
+
+
+class NameForm(Form):
+    name = StringField(
+        Label(msg("Name of the course")), [InputRequired(), checked_by(required_name)]
+    )
+
+
+class CourseForm(NameForm):
+    lang = SelectField(
+        Label(msg("Language")), choices=[(code, known.name) for code, known in LANGUAGES.items()]
+    )
+    time_zone = SelectField(Label(msg("Time zone of the deadlines")), choices=courses.time_zones)
+    flip = SelectField(
+        Label(msg("Does your lecture flip the kernel?")),
+        choices=lambda: [
+            ("", say(msg("No fixed rule: each task says so"))),
+            ("no", say(msg("Never, as in deep learning"))),
+            ("yes", say(msg("Always, as in signal processing"))),
+        ],
+    )
+    axes = SelectField(
+        Label(msg("Order of the axes")),
+        choices=lambda: [
+            ("chw", say(msg("Channels first, as in PyTorch"))),
+            ("hwc", say(msg("Channels last, as in Keras"))),
+        ],
+    )
+    families = SelectMultipleField(
+        Label(msg("Task families to practise")),
+        choices=lambda: [(family.id, say(family.title)) for family in all_families()],
+    )
+
+    @classmethod
+    def showing(cls, settings: CourseSettings) -> "CourseForm":
+        flip = next(key for key, value in _FLIPS.items() if value is settings.conventions.flip)
+        shown = {"flip": flip, "axes": settings.conventions.axes}
+        return cls(data={**dict(settings), **shown, "families": settings.families or FAMILY_IDS})
+
+    def settings(self) -> CourseSettings:
+        if not (chosen := self.families.data):
+            raise Refusal(courses.NO_FAMILY)
+        return CourseSettings.parse(
+            {
+                **{name: self[name].data for name in ("name", "lang", "time_zone")},
+                "conventions": {"flip": _FLIPS[self.flip.data], "axes": self.axes.data},
+                "families": None if set(chosen) == set(FAMILY_IDS) else chosen,
+            }
+        )
+
+
+@blueprint.get("")
+@allow(Who.SIGNED_IN)
+def index() -> str:
+    taught = courses.list_courses(db(), actor(), "teacher")
+    return render_template(
+        "account/courses.html",
+        actor=actor(),
+        courses=courses.list_courses(db(), actor()),
+        sizes=courses.class_sizes(db(), taught),
+        on_hold=courses.courses_on_hold(db(), actor()),
+    )
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def create() -> ResponseReturnValue:
+    require_whole_account(actor())
+    blank = CourseSettings.model_construct(name="", lang=lang(), time_zone=_LIKELY_ZONES[lang()])
+    form = CourseForm.showing(blank)
+    if form.validate_on_submit():
+        with refusals_at(form.families):
+            course = courses.create_course(db(), actor(), form.settings())
+            tell(msg("The course is ready. Now bring your students in."))
+            return redirect(url_for("students.index", course_id=course.id), 303)
+    return form_page("teacher/new_course.html", form)
+
+
+@blueprint.route("/<int:course_id>/settings", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def settings(course_id: int) -> ResponseReturnValue:
+    course = taught_course(db(), actor(), course_id)
+    form = CourseForm.showing(CourseSettings.of(course))
+    if form.validate_on_submit():
+        with refusals_at(form.families):
+            courses.change_course(db(), actor(), course_id, form.settings())
+            tell(msg("The settings are saved."))
+            return _to_settings(course)
+    return form_page("teacher/course_settings.html", form, course=course)
+
+
+@blueprint.route("/<int:course_id>/copy", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def copy(course_id: int) -> ResponseReturnValue:
+    course = taught_course(db(), actor(), course_id)
+    require_whole_account(actor())
+    form = NameForm(name=course.name)
+    if form.validate_on_submit():
+        made = courses.copy_course(db(), actor(), course_id, form.data["name"])
+        tell(msg("This is the copy. Its assignments need new dates."))
+        return redirect(f"/courses/{made.id}", 303)
+    return form_page("teacher/copy_course.html", form, course=course)
+
+
+@blueprint.post("/<int:course_id>/archive")
+@allow(Who.TEACHER)
+def archive(course_id: int) -> ResponseReturnValue:
+    return _to_settings(courses.set_archived(db(), actor(), course_id, "undo" not in request.form))
+
+
+@blueprint.route("/<int:course_id>/delete", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def delete(course_id: int) -> ResponseReturnValue:
+    course, form = taught_course(db(), actor(), course_id), NameForm()
+    if form.validate_on_submit():
+        with refusals_at(form.name):
+            if tidy_name(form.data["name"]).casefold() != tidy_name(course.name).casefold():
+                raise Refusal(msg("Type “{name}” to confirm.", name=course.name))
+            courses.delete_course(db(), actor(), course_id)
+            tell(msg("The course has been deleted."))
+            return redirect(url_for("courses.index"), 303)
+    return form_page("teacher/delete_course.html", form, course=course)
+
+
+def _to_settings(course: Course) -> ResponseReturnValue:
+    return redirect(url_for("courses.settings", course_id=course.id), 303)

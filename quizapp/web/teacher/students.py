@@ -1,0 +1,168 @@
+"""A course's students: its code, its list, and each one's entry."""
+
+from math import ceil
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import StringField
+
+from quizapp.classroom import courses, links, members, recovery
+from quizapp.classroom.access import editable_course, taught_course
+from quizapp.classroom.forfeits import forfeited
+from quizapp.classroom.members import MemberDetails
+from quizapp.classroom.names import required_name, tidy_name
+from quizapp.text import msg, translator
+from quizapp.web.context import db
+from quizapp.web.forms import Form, Label
+from quizapp.web.guard import Who, allow
+from quizapp.web.handouts import Handout
+from quizapp.web.identity import actor
+from quizapp.web.language import tell
+from quizapp.web.submissions import checked_by, form_page, refusals_at
+
+blueprint = Blueprint("students", __name__, url_prefix="/courses/<int:course_id>/students")
+
+PAGE_SIZE = 100
+
+
+class StudentForm(Form):
+    given_name = StringField(Label(msg("Given name")), [checked_by(tidy_name)])
+    family_name = StringField(Label(msg("Family name")), [checked_by(tidy_name)])
+    student_id = StringField(Label(msg("Student number")), [checked_by(members.tidy_student_id)])
+    email = StringField(Label(msg("Email")), [checked_by(members.tidy_email)])
+
+    def details(self) -> MemberDetails:
+        typed = {name: value or "" for name, value in self.data.items()}
+        required_name(f"{typed['given_name']} {typed['family_name']}")
+        return MemberDetails.parse(typed)
+
+
+@blueprint.get("")
+@allow(Who.TEACHER)
+def index(course_id: int) -> str:
+    course, search = taught_course(db(), actor(), course_id), request.args.get("search", "")
+    found = members.list_members(db(), actor(), course_id, search)
+    pages = max(1, ceil(len(found) / PAGE_SIZE))
+    page = min(max(1, request.args.get("page", 1, type=int)), pages)
+    return render_template(
+        "teacher/students.html",
+        course=course,
+        handout=course.join_code and Handout(course.join_code),
+        search=search,
+        found=found,
+        shown=found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
+        page=page,
+        pages=pages,
+        awaiting=set(filter(recovery.awaits_slip, found)),
+    )
+
+
+@blueprint.route("/code", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def code(course_id: int) -> ResponseReturnValue:
+    course = editable_course(db(), actor(), course_id)
+    if request.method == "POST":
+        courses.set_joining(db(), actor(), course_id, "close" not in request.form)
+    elif course.join_code:
+        handout = Handout(course.join_code)
+        return render_template("teacher/join_code.html", course=course, handout=handout)
+    return _to_list(course_id)
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def add(course_id: int) -> ResponseReturnValue:
+    course, form = editable_course(db(), actor(), course_id), StudentForm()
+    if form.validate_on_submit():
+        with refusals_at(form.given_name):
+            member = members.add_member(db(), actor(), course_id, form.details())
+            tell(msg("{name} is on the list, and needs a sign-in slip.", name=member.name))
+            return _to_entry(course_id, member.id)
+    return form_page("teacher/new_student.html", form, course=course)
+
+
+@blueprint.route("/<int:member_id>/entry", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def edit(course_id: int, member_id: int) -> ResponseReturnValue:
+    member = members.find_member(db(), actor(), course_id, member_id)
+    form = StudentForm(obj=member)
+    if form.validate_on_submit():
+        with refusals_at(form.given_name):
+            members.change_member(db(), actor(), course_id, member_id, form.details())
+            tell(msg("The entry for {name} is saved.", name=member.name))
+            return _to_list(course_id)
+    return form_page(
+        "teacher/student_entry.html",
+        form,
+        course=member.course,
+        member=member,
+        may_get_link=recovery.may_get_link(member),
+        forfeited=forfeited(db(), member),
+    )
+
+
+@blueprint.post("/<int:member_id>/access")
+@allow(Who.TEACHER)
+def set_access(course_id: int, member_id: int) -> ResponseReturnValue:
+    members.set_active(db(), actor(), course_id, member_id, "remove" not in request.form)
+    return _to_entry(course_id, member_id)
+
+
+@blueprint.post("/<int:member_id>/new-start")
+@allow(Who.TEACHER)
+def allow_new_start(course_id: int, member_id: int) -> ResponseReturnValue:
+    members.allow_new_start(db(), actor(), course_id, member_id)
+    return _to_entry(course_id, member_id)
+
+
+@blueprint.route("/<int:member_id>/delete", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def delete(course_id: int, member_id: int) -> ResponseReturnValue:
+    member = members.editable_member(db(), actor(), course_id, member_id)
+    if request.method == "GET":
+        return render_template("teacher/delete_student.html", course=member.course, member=member)
+    members.delete_member(db(), actor(), course_id, member_id)
+    tell(msg("The entry and its results have been deleted."))
+    return _to_list(course_id)
+
+
+@blueprint.post("/<int:member_id>/link")
+@allow(Who.TEACHER)
+def reset_password(course_id: int, member_id: int) -> str:
+    slip = recovery.student_link(db(), actor(), course_id, member_id)
+    return render_template(
+        "account/one_time_code.html",
+        heading=msg("New password for {name}", name=slip.member.name),
+        handout=Handout(slip.code),
+        lasts=slip.lasts,
+        back=url_for("students.edit", course_id=course_id, member_id=member_id),
+    )
+
+
+@blueprint.post("/slips")
+@allow(Who.TEACHER)
+def slips(course_id: int) -> str:
+    course = editable_course(db(), actor(), course_id)
+    issued = recovery.issue_slips(db(), actor(), course_id)
+    db().commit()  # Drawing a thousand QR codes must not keep others from writing.
+    where = Handout("").typed_at
+    instruction = (
+        msg("Scan the square, or enter the code at {address}. It works once.", address=where)
+        if where
+        else msg("Open quizapp, choose “Enter a code” and type this one. It works once.")
+    )
+    return render_template(
+        "teacher/slips.html",
+        course=course,
+        slips=[(slip.member, Handout(slip.code)) for slip in issued],
+        instruction=translator(course.lang)(instruction),
+        lasts=links.SLIPS_LAST,
+    )
+
+
+def _to_list(course_id: int) -> ResponseReturnValue:
+    return redirect(url_for("students.index", course_id=course_id), 303)
+
+
+def _to_entry(course_id: int, member_id: int) -> ResponseReturnValue:
+    return redirect(url_for("students.edit", course_id=course_id, member_id=member_id), 303)
