@@ -94,7 +94,10 @@ def ask(givens: Givens) -> Question:
         # The sum is the work. What follows from it is earned even after a guess.
         parts = [NumberPart("sum", total, weight=3), NumberPart("result", msg("Output after ReLU"))]
     if detector := givens.detector:
-        sentences[:0] = [detectors.DETECTORS[detector], msg("In the patch, 1 is bright, 0 dark.")]
+        sentences[:0] = [
+            detectors.DETECTORS[detector],
+            msg("In the patch, a highlighted 1 stands for a bright pixel and 0 for a dark one."),
+        ]
         options = [Option(text) for text, _ in MEANINGS]
         parts.append(ChoicePart("meaning", msg("What does the output tell you?"), options))
     return Question([Text(joined(" ", sentences)), *conv.operands(givens, msg("Patch"))], parts)
