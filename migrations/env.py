@@ -1,4 +1,4 @@
-"""Alembic's entry point. `quizapp.store.migrating` hands it the connection."""
+"""Alembic's entry point. `quizapp.store.schema` hands it the connection."""
 
 from alembic import context
 

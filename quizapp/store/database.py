@@ -4,46 +4,83 @@ A read sees whatever is committed and takes no lock. A transaction begins with i
 Code that must read, decide and write calls `lock` first.
 """
 
-import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, inspect, make_url, update
+from sqlalchemy import URL, Engine, create_engine, exc, inspect, make_url, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session, sessionmaker
 
-from quizapp.settings import Settings
+from quizapp.settings import Settings, SetupError
 from quizapp.store.columns import Table
+from quizapp.store.sqlite import QueueingConnection
+from quizapp.store.storable import refuse_unstorable_values
 from quizapp.store.tables.secrets import Secret
 
 SQLITE_FILE = "quizapp.sqlite3"
-_LOCK_WAIT_SECONDS = 30
+OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+"""What a full disk, a lost connection or an overloaded database raises."""
 
-
-def database_url(settings: Settings) -> URL:
-    if settings.database_url:
-        return make_url(settings.database_url)
-    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    path = settings.data_dir / SQLITE_FILE
-    if not path.exists():
-        path.touch(mode=0o600)  # SQLite gives its side files the same mode.
-    return URL.create("sqlite", database=str(path))
+# A database that stops answering must not hold a request for the many minutes that TCP allows.
+_POSTGRESQL_DEFAULTS = {
+    "connect_timeout": "5",
+    "tcp_user_timeout": "15000",
+    "keepalives_idle": "10",
+    "client_encoding": "utf8",
+}
 
 
 def connect(settings: Settings) -> Engine:
-    url = database_url(settings)
+    if settings.database_url:
+        return _engine(_postgresql(settings.database_url), pool_pre_ping=True)
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return connect_to_file(settings.data_dir / SQLITE_FILE)
+
+
+def connect_to_file(path: Path) -> Engine:
+    if not path.exists():
+        path.touch(mode=0o600)  # SQLite gives its side files the same mode.
+    url = URL.create("sqlite", database=str(path))
+    return _engine(url, connect_args={"factory": QueueingConnection})
+
+
+def _postgresql(address: str) -> URL:
+    try:
+        url = make_url(address)
+    except (ValueError, exc.ArgumentError):
+        raise SetupError(
+            "QUIZAPP_DATABASE_URL can't be read. Check the port, and write @ in a password as %40."
+        ) from None
+    return url.set(query=_POSTGRESQL_DEFAULTS | dict(url.query))
+
+
+def _engine(url: URL, **options: object) -> Engine:
     # Parameters hold answers and names, which must not reach a log through an error.
-    if url.get_backend_name() != "sqlite":
-        return create_engine(url, hide_parameters=True, pool_pre_ping=True)
-    options = {"isolation_level": "IMMEDIATE", "timeout": _LOCK_WAIT_SECONDS}
-    engine = create_engine(url, hide_parameters=True, connect_args=options)
-    event.listen(engine, "connect", _configure_sqlite)
+    engine = create_engine(url, hide_parameters=True, **options)
+    refuse_unstorable_values(engine)
     return engine
 
 
-def _configure_sqlite(connection: sqlite3.Connection, _record: object) -> None:
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-        connection.execute(f"PRAGMA {pragma}")
+@contextmanager
+def closing(engine: Engine) -> Iterator[Engine]:
+    try:
+        yield engine
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def explaining_failures(what: str) -> Iterator[None]:
+    """Turns the machine's and the database's complaints into one line for the administrator."""
+    try:
+        yield
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        raise SetupError(f"{what}: {error.strerror}{where}.") from error
+    except exc.DBAPIError as error:
+        raise SetupError(f"{what}: {str(error.orig).splitlines()[0]}") from error
 
 
 def session_factory(engine: Engine) -> sessionmaker[Session]:

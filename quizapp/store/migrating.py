@@ -1,20 +1,34 @@
 """Brings a database up to this version's schema."""
 
-from alembic import command
-from alembic.config import Config
+from pathlib import Path
+
 from sqlalchemy import Engine
 
-from quizapp.resources import MIGRATIONS
+from quizapp import clock
 from quizapp.settings import Settings
-from quizapp.store.database import connect
+from quizapp.store.copying import write_backup
+from quizapp.store.database import connect, explaining_failures
+from quizapp.store.schema import exclusive_transaction, known_revisions, revision_of, upgrade
 
 
 def open_database(settings: Settings) -> Engine:
-    """Creates or migrates the database."""
-    engine = connect(settings)
-    config = Config()
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    with engine.begin() as connection:
-        config.attributes["connection"] = connection
-        command.upgrade(config, "head")
-    return engine
+    """Creates or migrates the database. Of several processes that start together, one does it."""
+    with explaining_failures("Can't open the database"):
+        engine = connect(settings)
+        with engine.connect() as connection:
+            if revision_of(connection) == known_revisions()[-1]:
+                return engine
+        with exclusive_transaction(engine) as connection:
+            revision = revision_of(connection)
+            if revision != known_revisions()[-1]:
+                if revision is not None:
+                    write_backup(engine, _backup_path(settings, revision))
+                upgrade(connection)
+        return engine
+
+
+def _backup_path(settings: Settings, revision: str) -> Path:
+    folder = settings.data_dir / "backups"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # By the day: a service that is restarted after each failed upgrade must not fill the disk.
+    return folder / f"{clock.now():%Y-%m-%d}-schema-{revision}.sqlite3"

@@ -6,13 +6,24 @@ from importlib import import_module
 
 from flask_openapi import APIBlueprint
 from jinja2 import StrictUndefined
+from werkzeug.routing import IntegerConverter, Map
 
 from quizapp import web
 from quizapp.resources import TEMPLATES
 from quizapp.settings import Settings
 from quizapp.store.database import connect, secret, session_factory
-from quizapp.web import errors, guard, identity, language, security
+from quizapp.store.storable import LARGEST_INTEGER
+from quizapp.web import assets, errors, guard, identity, language, security
 from quizapp.web.context import App, close_db
+
+
+class _IdConverter(IntegerConverter):
+    """A number that no row can have is an address that doesn't exist."""
+
+    regex = "[0-9]{1,10}"
+
+    def __init__(self, url_map: Map, min: int | None = None, max: int = LARGEST_INTEGER) -> None:
+        super().__init__(url_map, min=min, max=max)
 
 
 def create_app(settings: Settings | None = None) -> App:
@@ -30,6 +41,8 @@ def create_app(settings: Settings | None = None) -> App:
     app.before_request(guard.enforce_rule)
     security.install(app, https=(settings.public_url or "").startswith("https:"))
     errors.install(app)
+    assets.install(app)
+    app.url_map.converters["int"] = _IdConverter
     _register_blueprints(app)
     return app
 

@@ -1,8 +1,8 @@
 """What belongs to the current request: the settings, and one database session."""
 
-from typing import cast
+from typing import Any, cast
 
-from flask import current_app, g
+from flask import current_app, g, request
 from flask.typing import ResponseReturnValue
 from flask_openapi import OpenAPI
 from sqlalchemy.orm import Session, sessionmaker
@@ -25,6 +25,10 @@ class App(OpenAPI):
                 g.db.rollback()
             raise
         return response
+
+    def log_exception(self, exc_info: Any) -> None:
+        """Names the route, because the path may hold a one-time code."""
+        self.logger.error("%s %s failed.", request.method, request.url_rule, exc_info=exc_info)
 
 
 def settings() -> Settings:

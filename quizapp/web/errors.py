@@ -2,11 +2,14 @@
 
 from http import HTTPStatus
 
-from flask import Flask, Response, jsonify, make_response, render_template, request
+from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
 
+from quizapp import logs
 from quizapp.classroom.errors import Conflict, Forbidden, NotFound, Throttled
+from quizapp.classroom.jobs.running import OUR_FAULT
+from quizapp.store.database import OUTAGES
 from quizapp.text import Message, Refusal, msg
 from quizapp.web.guard import SignInNeeded
 from quizapp.web.language import say
@@ -16,7 +19,11 @@ _CAUSES = {
     404: NotFound().message,
     405: msg("This address doesn't take that kind of request."),
     413: msg("That is more data than this address takes."),
-    500: msg("Something went wrong on our side. Please try again."),
+    500: OUR_FAULT,
+    503: msg(
+        "The database can't be reached or is full, so this didn't go through. "
+        "Please try again in a moment."
+    ),
 }
 
 
@@ -26,7 +33,9 @@ def status_of(refusal: Refusal) -> int:
 
 def error_response(status: int, cause: Message) -> Response:
     if not request.path.startswith("/api/"):
-        return make_response(render_template("pages/error.html", cause=cause), status)
+        # The menu needs the database, which may be what failed.
+        template = "pages/outage.html" if status >= 500 else "pages/error.html"
+        return make_response(render_template(template, cause=cause), status)
     response = jsonify(
         type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=say(cause)
     )
@@ -51,6 +60,15 @@ def _failed(error: HTTPException) -> Response:
     return response
 
 
+def _database_failed(error: Exception) -> Response:
+    current_app.logger.error("The database failed: %s", logs.describe(error))
+    response = error_response(503, _CAUSES[503])
+    response.headers["Retry-After"] = "5"
+    return response
+
+
 def install(app: Flask) -> None:
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _failed)
+    for outage in OUTAGES:
+        app.register_error_handler(outage, _database_failed)

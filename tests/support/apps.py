@@ -1,6 +1,7 @@
 """Fixtures: a database and an app of one's own for each test."""
 
 import shutil
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -8,21 +9,50 @@ import pytest
 from quizapp import clock
 from quizapp.settings import Settings
 from quizapp.store.columns import Table
-from quizapp.store.database import connect, session_factory
+from quizapp.store.database import closing, connect, session_factory
+from quizapp.store.schema import known_revisions
+from tests.support import postgresql
+
+
+def create_tables(settings):
+    """Quicker than the migrations, which a test holds to the same result."""
+    with closing(connect(settings)) as engine, engine.begin() as connection:
+        Table.metadata.create_all(connection)
+        connection.exec_driver_sql("CREATE TABLE alembic_version (version_num TEXT PRIMARY KEY)")
+        connection.exec_driver_sql(
+            f"INSERT INTO alembic_version VALUES ('{known_revisions()[-1]}')"
+        )
 
 
 @pytest.fixture(scope="session")
 def empty_data_dir(tmp_path_factory):
     folder = tmp_path_factory.mktemp("empty")
-    engine = connect(Settings(folder))
-    Table.metadata.create_all(engine)
-    engine.dispose()
+    create_tables(Settings(folder))
     return folder
 
 
+@pytest.fixture(scope="session")
+def database_url(tmp_path_factory):
+    """None for SQLite; with QUIZAPP_TEST_DATABASE_URL, this process's own PostgreSQL database."""
+    with postgresql.new_database() if postgresql.SERVER_URL else nullcontext() as url:
+        if url:
+            create_tables(Settings(tmp_path_factory.getbasetemp(), url))
+        yield url
+
+
 @pytest.fixture
-def settings(empty_data_dir, tmp_path):
+def settings(empty_data_dir, database_url, tmp_path):
+    if database_url:
+        postgresql.empty(database_url)
+        return Settings(tmp_path / "data", database_url)
     return Settings(shutil.copytree(empty_data_dir, tmp_path / "data"))
+
+
+@pytest.fixture
+def unused_settings(tmp_path):
+    """A database of the kind under test that has no tables yet."""
+    with postgresql.new_database() if postgresql.SERVER_URL else nullcontext() as url:
+        yield Settings(tmp_path / "unused", url)
 
 
 @pytest.fixture

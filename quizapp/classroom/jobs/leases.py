@@ -12,7 +12,7 @@ from quizapp import clock
 from quizapp.store.columns import random_key
 from quizapp.store.tables.jobs import Job
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=15)
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,12 @@ class Lease:
     arguments: dict[str, Any]
     tries: int
 
-    def renew(self, db: Session, progress: tuple[int, int]) -> bool:
-        """False if the job was cancelled or taken over."""
+    def renew(self, db: Session, progress: tuple[int, int]) -> None:
         self._change(db, Job.state == "running", done=progress[0], total=progress[1])
-        return self._change(db, leased_until=clock.now() + LEASE)
+        self._change(db, leased_until=clock.now() + LEASE)
 
     def end(self, db: Session, **outcome: object) -> bool:
-        """A job that was enqueued anew in the meantime is "waiting", and stays so."""
+        """False if it was cancelled or taken over. If it was enqueued anew, it stays "waiting"."""
         self._change(db, Job.state == "running", **outcome)
         return self._change(db, lease=None, leased_until=None)
 
@@ -41,6 +40,12 @@ class Lease:
 def _is_due(now: datetime) -> ColumnElement[bool]:
     is_free = or_(Job.leased_until.is_(None), Job.leased_until <= now)
     return and_(Job.state.in_(["waiting", "running"]), Job.run_at <= now, is_free)
+
+
+def due_kinds(db: Session, kinds: Collection[str]) -> set[str]:
+    return set(
+        db.scalars(select(Job.kind).distinct().where(Job.kind.in_(kinds), _is_due(clock.now())))
+    )
 
 
 def claim(db: Session, kinds: Collection[str]) -> Lease | None:

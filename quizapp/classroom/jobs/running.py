@@ -14,7 +14,7 @@ from quizapp.text import LANGUAGES, Message, Refusal, msg, translator
 
 OUR_FAULT = msg("Something went wrong on our side. Please try again.")
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def new_run(settings: Settings, kind: Kind, lease: Lease) -> Run:
@@ -52,7 +52,7 @@ def record_failure(
     if pause is not None and lease.tries < kind.tries:
         lease.end(db, state="waiting", run_at=clock.now() + pause, reason=reason)
     else:
-        _log.warning("A job of the kind %s has failed.", kind.name)
+        logger.warning("A job of the kind %s has failed.", kind.name)
         lease.end(db, **_ending(kind, "failed"), reason=reason)
     db.commit()
 

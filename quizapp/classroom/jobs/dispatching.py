@@ -1,0 +1,46 @@
+"""Starts a crew for each lane that has work. An idle server has no process for jobs at all."""
+
+import multiprocessing
+import threading
+import time
+from multiprocessing.process import BaseProcess
+from typing import NoReturn
+
+from sqlalchemy.orm import Session, sessionmaker
+
+from quizapp.classroom.jobs.kinds import Lane, all_kinds
+from quizapp.classroom.jobs.lanes import (
+    POLL_SECONDS,
+    STAFFING,
+    Crew,
+    surviving_outages,
+    work_as_process,
+)
+from quizapp.classroom.jobs.leases import due_kinds
+from quizapp.classroom.jobs.queue import start_periodic
+from quizapp.settings import Settings
+
+
+def dispatch_forever(settings: Settings, new_session: sessionmaker[Session]) -> NoReturn:
+    kinds = all_kinds()
+    unscheduled = list(kinds.values())
+    crews: dict[Lane, threading.Thread | BaseProcess] = {}
+    while True:
+        time.sleep(POLL_SECONDS)
+        crews = {lane: crew for lane, crew in crews.items() if crew.is_alive()}
+        with surviving_outages(), new_session() as db:
+            start_periodic(db, unscheduled)
+            db.commit()
+            unscheduled = []
+            for lane in {kinds[name].lane for name in due_kinds(db, kinds)} - crews.keys():
+                crews[lane] = _crew(settings, new_session, lane)
+                crews[lane].start()
+
+
+def _crew(
+    settings: Settings, new_session: sessionmaker[Session], lane: Lane
+) -> threading.Thread | BaseProcess:
+    if STAFFING[lane].own_process:
+        context = multiprocessing.get_context("spawn")
+        return context.Process(target=work_as_process, args=(settings, lane), daemon=True)
+    return threading.Thread(target=Crew(settings, new_session, lane).work, daemon=True)

@@ -1,0 +1,121 @@
+"""Works off one lane's jobs, and keeps their leases alive while they run."""
+
+import logging
+import logging.config
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session, sessionmaker
+
+from quizapp import logs
+from quizapp.classroom.jobs.kinds import Kind, Lane, Run, all_kinds
+from quizapp.classroom.jobs.leases import LEASE, Lease, claim
+from quizapp.classroom.jobs.running import execute, new_run, record_fault
+from quizapp.processes import end_with_parent
+from quizapp.settings import Settings
+from quizapp.store.database import OUTAGES, connect, session_factory
+
+POLL_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Staffing:
+    own_process: bool
+    threads: int = 1
+    niceness: int = 0
+    lingers_seconds: float = 0
+
+
+STAFFING: dict[Lane, Staffing] = {
+    "upkeep": Staffing(own_process=False),
+    "lms": Staffing(own_process=True, threads=4, lingers_seconds=20),
+    "exports": Staffing(own_process=True, niceness=15),
+    "regrades": Staffing(own_process=True, niceness=15),
+}
+
+
+class Crew:
+    """Ends once the lane has had nothing to do for a while."""
+
+    def __init__(self, settings: Settings, new_session: sessionmaker[Session], lane: Lane) -> None:
+        self._settings, self._new_session, self._staffing = settings, new_session, STAFFING[lane]
+        self._kinds = {name: kind for name, kind in all_kinds().items() if kind.lane == lane}
+        self._hands: list[threading.Thread] = []
+        self._one_finished = threading.Event()
+
+    def work(self) -> None:
+        idle_since = time.monotonic()
+        while True:
+            self._one_finished.clear()
+            if len(self._hands) < self._staffing.threads and self._start_next():
+                continue
+            if not self._hands and time.monotonic() - idle_since >= self._staffing.lingers_seconds:
+                return
+            if self._one_finished.wait(POLL_SECONDS) or self._hands:
+                idle_since = time.monotonic()
+
+    def _start_next(self) -> bool:
+        with surviving_outages(), self._new_session() as db:
+            if lease := claim(db, self._kinds):
+                hand = threading.Thread(target=self._run, args=(lease,), daemon=True)
+                self._hands.append(hand)
+                hand.start()
+                return True
+        return False
+
+    def _run(self, lease: Lease) -> None:
+        try:
+            with surviving_outages(), self._new_session() as db:
+                self._try(db, self._kinds[lease.kind], lease)
+        finally:
+            self._hands.remove(threading.current_thread())
+            self._one_finished.set()
+
+    def _try(self, db: Session, kind: Kind, lease: Lease) -> None:
+        run, finished = new_run(self._settings, kind, lease), threading.Event()
+        threading.Thread(target=self._renew, args=(lease, run, finished), daemon=True).start()
+        try:
+            execute(db, kind, lease, run)
+        except Exception:
+            logger.exception("A job of the kind %s raised an error.", kind.name)
+            record_fault(db, kind, lease)
+        finally:
+            finished.set()
+
+    def _renew(self, lease: Lease, run: Run, finished: threading.Event) -> None:
+        stored, renewed_at = run.progress, time.monotonic()
+        while not finished.wait(POLL_SECONDS):
+            progress = run.progress
+            if progress != stored or time.monotonic() - renewed_at > LEASE.total_seconds() / 4:
+                with surviving_outages(), self._new_session.begin() as db:
+                    lease.renew(db, progress)
+                stored, renewed_at = progress, time.monotonic()
+
+
+@contextmanager
+def surviving_outages() -> Iterator[None]:
+    """Nothing is lost by giving up: a lease runs out, and its job is due again."""
+    try:
+        yield
+    except (*OUTAGES, OSError) as error:
+        logger.warning("Background work has to wait: %s", logs.describe(error))
+        time.sleep(10 * POLL_SECONDS)
+
+
+def work_as_process(settings: Settings, lane: Lane) -> None:
+    logging.config.dictConfig(logs.CONFIG)
+    if sys.platform != "win32":
+        os.nice(STAFFING[lane].niceness)
+        # In a group of its own, it can take along whatever a job has started.
+        os.setpgid(0, 0)
+        signal.signal(signal.SIGTERM, lambda *_: os.killpg(os.getpid(), signal.SIGKILL))
+    end_with_parent()
+    Crew(settings, session_factory(connect(settings)), lane).work()

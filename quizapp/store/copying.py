@@ -1,0 +1,80 @@
+"""Copies every row of one database into another, whatever their tables and kinds."""
+
+import os
+import sqlite3
+from contextlib import closing as closing_file
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection, Engine, MetaData, Table, func, select
+
+from quizapp.settings import SetupError
+from quizapp.store.database import closing, connect_to_file
+from quizapp.store.schema import exclusive_transaction, revision_of, upgrade
+
+_ROWS_AT_ONCE = 500
+
+
+def write_backup(engine: Engine, path: Path) -> None:
+    """The database as it was at one moment, as an SQLite file. It appears whole or not at all."""
+    with TemporaryDirectory(dir=path.parent, prefix=".quizapp-") as folder:
+        draft = Path(folder, "backup")
+        draft.touch(mode=0o600)
+        if engine.name == "sqlite":
+            copy_file(Path(str(engine.url.database)), draft)
+        else:
+            _copy_from_postgresql(engine, draft)
+        with closing_file(sqlite3.connect(draft)) as backup:
+            backup.execute("PRAGMA journal_mode=DELETE")  # One file, readable anywhere.
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        draft.replace(path)
+
+
+def copy_file(source: Path, target: Path) -> None:
+    """Takes in what is still in the write-ahead log, and holds up no writer."""
+    try:
+        with (
+            closing_file(sqlite3.connect(f"{source.absolute().as_uri()}?mode=ro", uri=True)) as old,
+            closing_file(sqlite3.connect(target)) as new,
+        ):
+            old.backup(new)
+    except sqlite3.Error as error:
+        raise SetupError(f"Can't copy {source}: {error}.") from error
+
+
+def _copy_from_postgresql(engine: Engine, path: Path) -> None:
+    with (
+        engine.connect().execution_options(isolation_level="REPEATABLE READ") as source,
+        closing(connect_to_file(path)) as file,
+        exclusive_transaction(file) as target,
+    ):
+        upgrade(target, revision_of(source) or "base")
+        copy_rows(source, target)
+
+
+def tables_of(connection: Connection) -> dict[str, Table]:
+    """As they are in the database, which may be older than this version. Parents come first."""
+    metadata = MetaData()
+    metadata.reflect(connection)
+    return {one.name: one for one in metadata.sorted_tables if one.name != "alembic_version"}
+
+
+def copy_rows(source: Connection, target: Connection) -> int:
+    """Counts the rows. What the target has of the source's tables must be empty."""
+    originals, copies, count = tables_of(source), tables_of(target), 0
+    for name in filter(originals.__contains__, copies):
+        everything = select(originals[name]).order_by(*originals[name].primary_key)
+        rows = source.execute(everything, execution_options={"yield_per": _ROWS_AT_ONCE})
+        for batch in rows.mappings().partitions(_ROWS_AT_ONCE):
+            target.execute(copies[name].insert(), [dict(row) for row in batch])
+            count += len(batch)
+        if target.dialect.name == "postgresql":
+            _continue_numbering(target, copies[name])
+    return count
+
+
+def _continue_numbering(connection: Connection, table: Table) -> None:
+    if (key := table.autoincrement_column) is not None:
+        sequence = func.pg_get_serial_sequence(table.name, key.name)
+        connection.execute(select(func.setval(sequence, func.max(key))))

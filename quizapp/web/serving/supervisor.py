@@ -1,0 +1,136 @@
+"""The parent process. It loads neither the app nor the database, and so costs little memory."""
+
+import errno
+import multiprocessing
+import os
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
+from granian.log import LogLevels
+
+from quizapp import logs
+from quizapp.processes import end_with_parent
+from quizapp.settings import Settings, SetupError
+from quizapp.text import Refusal, translator
+
+STOPPING_SECONDS = 25
+_WAITING_REQUESTS = 4096
+
+
+@dataclass(frozen=True)
+class _Report:
+    """A worker's word on its start."""
+
+    invitation: str | None = None
+    failure: str | None = None
+
+
+def serve(
+    settings: Settings, host: str, port: int, workers: int, on_ready: Callable[[str | None], None]
+) -> None:
+    """Returns when stopped. `on_ready` gets the path that creates the first teacher, if any."""
+    address = _free_address(host, port)
+    # The solver's small arrays gain nothing from a pool of threads in every process.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    server = _granian(address, port, workers)
+    reports, to_parent = multiprocessing.Pipe(duplex=False)
+    failures: list[str] = []
+
+    def await_first_worker() -> None:
+        report: _Report = reports.recv()
+        if report.failure:
+            failures.append(report.failure)
+            server.signal_handler_interrupt()  # type: ignore[no-untyped-call]
+        else:
+            _await_listening(address, port)
+            on_ready(report.invitation)
+        while True:  # A full pipe would hold up a worker that is started later.
+            reports.recv()
+
+    threading.Thread(target=await_first_worker, daemon=True).start()
+    server.serve(target_loader=partial(_load, settings, port, to_parent), wrap_loader=False)
+    if failures:
+        raise SetupError(failures[0])
+
+
+def _granian(address: str, port: int, workers: int) -> Granian:
+    return Granian(
+        "quizapp",
+        address=address,
+        port=port,
+        interface=Interfaces.RSGI,
+        http=HTTPModes.http1,
+        http1_settings=HTTP1Settings(max_buffer_size=128 * 1024),
+        websockets=False,
+        workers=workers,
+        backlog=_WAITING_REQUESTS,
+        backpressure=_WAITING_REQUESTS,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=STOPPING_SECONDS,
+        log_level=LogLevels.error,
+        log_dictconfig=logs.CONFIG,
+    )
+
+
+def _load(settings: Settings, port: int, to_parent: Connection) -> Any:
+    """Runs in each worker."""
+    end_with_parent()
+    from quizapp.web.serving import worker
+
+    while True:
+        try:
+            gateway, invitation = worker.start(settings, port)
+        except Refusal as refusal:
+            # At the start, the parent now stops us. Later on, the database will be back.
+            to_parent.send(_Report(failure=translator()(refusal.message)))
+            time.sleep(2)
+        else:
+            to_parent.send(_Report(invitation))
+            return gateway
+
+
+def _free_address(host: str, port: int) -> str:
+    """Asked beforehand, because granian would quietly share the port with another granian."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda one: one[0] != socket.AF_INET)
+        socket.create_server(address[:2], family=family).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise SetupError(
+                f"Port {port} is taken. Stop the program that uses it, or choose another: "
+                f"quizapp serve --port {port % 65535 + 1}"
+            ) from error
+        raise SetupError(f"Can't listen on {host}, port {port}: {error.strerror}.") from error
+    return str(address[0])
+
+
+def own_host(host: str) -> str:
+    """The name under which this machine reaches a server that listens on `host`."""
+    return {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+
+
+def _await_listening(address: str, port: int) -> None:
+    while True:
+        try:
+            return socket.create_connection((own_host(address), port)).close()
+        except ConnectionError:
+            time.sleep(0.01)
+
+
+def default_workers() -> int:
+    """One for each core that this process may use; granian can run only one on Windows."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return 1 if sys.platform == "win32" else os.cpu_count() or 1

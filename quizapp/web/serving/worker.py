@@ -1,0 +1,42 @@
+"""What happens in a web worker before it takes requests."""
+
+import gc
+import sys
+import threading
+
+from granian.utils.proxies import wrap_wsgi_with_proxy_headers
+
+from quizapp.classroom.jobs.dispatching import dispatch_forever
+from quizapp.classroom.links import first_teacher_path
+from quizapp.settings import Settings
+from quizapp.store.database import explaining_failures
+from quizapp.store.migrating import open_database
+from quizapp.store.turns import FileLock
+from quizapp.web.app import create_app
+from quizapp.web.context import App
+from quizapp.web.serving.gateway import Gateway
+
+
+def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
+    """The application, and the path that creates the first teacher if there is none."""
+    open_database(settings).dispose()
+    with explaining_failures("Can't start"):
+        app = create_app(settings)
+        with app.new_session.begin() as db:
+            invitation = first_teacher_path(db)
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        duty = FileLock(settings.data_dir / f"dispatcher-{port}.lock")
+    threading.Thread(target=_dispatch_jobs, args=(app, duty), daemon=True).start()
+    # A writer gives up the interpreter at each statement, and keeps all others waiting until it
+    # has it back: by default for 5 ms each time.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    if settings.trusted_proxies:
+        return Gateway(wrap_wsgi_with_proxy_headers(app, [*settings.trusted_proxies])), invitation
+    return Gateway(app), invitation
+
+
+def _dispatch_jobs(app: App, duty: FileLock) -> None:
+    """One of a server's workers does it. If that one dies, the next takes over."""
+    duty.acquire()
+    dispatch_forever(app.settings, app.new_session)
