@@ -107,6 +107,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_assignments_course_id"), "assignments", ["course_id"], unique=False)
     op.create_table(
+        "chosen_tracks",
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("track", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"],
+            ["people.id"],
+            name=op.f("fk_chosen_tracks_person_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("person_id", name=op.f("pk_chosen_tracks")),
+    )
+    op.create_table(
         "members",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.Integer(), nullable=False),
@@ -169,7 +181,7 @@ def upgrade() -> None:
         sa.Column("person_id", sa.Integer(), nullable=False),
         sa.Column("family", sa.String(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
-        sa.Column("mastery", sa.Double(), nullable=False),
+        sa.Column("standing", sa.String(), nullable=False),
         sa.ForeignKeyConstraint(
             ["person_id"], ["people.id"], name=op.f("fk_skills_person_id"), ondelete="CASCADE"
         ),
@@ -305,6 +317,9 @@ def upgrade() -> None:
         sa.Column("hints", sa.Integer(), nullable=False),
         sa.Column("solution_shown", sa.Boolean(), nullable=False),
         sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("reason", sa.String(), nullable=True),
+        sa.Column("exposing", sa.String(), nullable=True),
+        sa.Column("self_test", sa.String(), nullable=True),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
             ["assignment_id"],

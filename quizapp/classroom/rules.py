@@ -44,7 +44,18 @@ def _rules_of_purpose(db: Session, stored: StoredTask) -> Rules:
         return assignment_rules(stored.assignment, stored)
     if stored.purpose == "api":
         return Rules()  # The calling system sets its own limits.
+    if stored.purpose == "self-test":
+        return _self_test_rules(stored)
     return _practice_rules(stored)
+
+
+def _self_test_rules(stored: StoredTask) -> Rules:
+    if stored.solution_shown:
+        return Rules(msg("This self-test is over."), solution="shown")
+    saved = msg("You will see how you did at the end of the self-test.")
+    return Rules(
+        saved if stored.tries else None, feedback="none", solution="hidden", score_shown=False
+    )
 
 
 def _practice_rules(stored: StoredTask) -> Rules:

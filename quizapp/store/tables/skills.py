@@ -1,6 +1,10 @@
+from typing import Literal
+
 from sqlalchemy.orm import Mapped, mapped_column
 
 from quizapp.store.columns import Table, belongs_to
+
+Track = Literal["introductory", "university"]
 
 
 class Skill(Table):
@@ -11,4 +15,12 @@ class Skill(Table):
     person_id: Mapped[int] = belongs_to("people.id", primary_key=True)
     family: Mapped[str] = mapped_column(primary_key=True)
     attempts: Mapped[int]
-    mastery: Mapped[float]
+    standing: Mapped[str] = mapped_column(default="{}")
+    """A `classroom.tutor.standing.Standing`, as JSON."""
+
+
+class ChosenTrack(Table):
+    __tablename__ = "chosen_tracks"
+
+    person_id: Mapped[int] = belongs_to("people.id", primary_key=True)
+    track: Mapped[Track]

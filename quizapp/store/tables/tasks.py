@@ -16,6 +16,7 @@ from quizapp.store.tables.people import Person
 from quizapp.text import AxisOrder, Lang
 
 Purpose = Literal["practice", "self-test", "assignment", "preview", "api"]
+Reason = Literal["new", "next", "harder", "mistake", "review", "extra"]
 
 
 class StoredTask(Table):
@@ -48,6 +49,12 @@ class StoredTask(Table):
     solution_shown: Mapped[bool] = mapped_column(default=False)
     score: Mapped[float | None]
     """The best of its attempts; None before the first."""
+    reason: Mapped[Reason | None]
+    """Why practice chose this task; None if the person did."""
+    exposing: Mapped[str | None]
+    """The mistake that a practice task comes back to."""
+    self_test: Mapped[str | None]
+    """The key that the tasks of one self-test share."""
     created_at: Mapped[CreatedAt]
 
     person: Mapped[Person] = relationship()

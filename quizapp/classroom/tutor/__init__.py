@@ -1,0 +1,1 @@
+"""How practice adapts, as pure functions: where a learner stands, and what comes next."""

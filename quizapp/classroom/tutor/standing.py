@@ -1,0 +1,86 @@
+"""Where a learner stands in one skill, and how an answer moves them.
+
+A skill is a ladder of eight steps. A right first try climbs one, or half of one after a hint;
+a wrong one takes back a quarter of the climb. The top counts only while no mistake is open.
+"""
+
+import math
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from typing import Self
+
+from pydantic import BaseModel
+
+TOP = 8
+_LEVEL_BEGINS = {1: 0, 2: 2, 3: 5}
+# Easy tasks and hints help only part of the way. Someone's own numbers have no level.
+_CEILINGS = {1: 4, 2: 6, 3: TOP, None: TOP}
+_CEILING_WITH_HINTS = 6
+_REVIEW_GAPS = [timedelta(days) for days in (2, 5, 12, 30, 75)]
+_HISTORY = 40
+
+
+class Standing(BaseModel, frozen=True):
+    steps: float = 0
+    avoided: frozenset[str] = frozenset()
+    """The mistakes that would have shown in a task that the learner got right."""
+    made: dict[str, int] = {}
+    """How often each mistake was named."""
+    open: dict[str, datetime] = {}
+    """The mistakes that were not avoided since they were last made, with that time."""
+    reviews: int = 0
+    review_at: datetime | None = None
+    history: tuple[tuple[datetime, float], ...] = ()
+    """The latest changes of mastery."""
+
+    @property
+    def mastery(self) -> float:
+        return min(self.steps, TOP - 1 if self.open else TOP) / TOP
+
+    @property
+    def is_mastered(self) -> bool:
+        return self.mastery == 1
+
+    @property
+    def level(self) -> int:
+        return max(level for level, first in _LEVEL_BEGINS.items() if self.steps >= first)
+
+    def is_due(self, now: datetime) -> bool:
+        return self.review_at is not None and self.review_at <= now
+
+    def after_right(self, level: int | None, revealed: Collection[str], now: datetime) -> Self:
+        """A first try without help, at a task that would have revealed these mistakes."""
+        climbed = self._but(
+            steps=self._climb(1, _CEILINGS[level]),
+            avoided=self.avoided.union(revealed),
+            open={mistake: at for mistake, at in self.open.items() if mistake not in revealed},
+        )
+        if climbed.is_mastered and (self.review_at is None or self.is_due(now)):
+            gap = _REVIEW_GAPS[min(self.reviews, len(_REVIEW_GAPS) - 1)]
+            return climbed._but(reviews=self.reviews + 1, review_at=now + gap)
+        return climbed
+
+    def after_right_with_hints(self, level: int | None) -> Self:
+        return self._but(steps=self._climb(0.5, min(_CEILINGS[level], _CEILING_WITH_HINTS)))
+
+    def after_wrong(self) -> Self:
+        steps = max(self.steps - math.ceil(self.steps / 4), 0)
+        return self._but(steps=steps, reviews=0, review_at=None)
+
+    def after_mistakes(self, mistakes: Collection[str], now: datetime) -> Self:
+        return self._but(
+            made=self.made | {mistake: self.made.get(mistake, 0) + 1 for mistake in mistakes},
+            open=self.open | dict.fromkeys(mistakes, now),
+        )
+
+    def noted(self, now: datetime) -> Self:
+        """With the present mastery in its history."""
+        if self.mastery == (self.history[-1][1] if self.history else 0):
+            return self
+        return self._but(history=(*self.history, (now, self.mastery))[-_HISTORY:])
+
+    def _climb(self, steps: float, ceiling: int) -> float:
+        return max(self.steps, min(self.steps + steps, ceiling))
+
+    def _but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)

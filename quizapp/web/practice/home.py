@@ -1,0 +1,101 @@
+"""The front page, and the buttons that lead to a practice task."""
+
+from typing import get_args
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import BadRequest
+
+from quizapp.classroom import practice
+from quizapp.classroom.courses import list_courses
+from quizapp.families import all_mistakes
+from quizapp.store.tables.courses import Course
+from quizapp.store.tables.skills import Track
+from quizapp.store.tables.tasks import StoredTask
+from quizapp.text import Message, msg
+from quizapp.web.addresses import referring_path
+from quizapp.web.context import db
+from quizapp.web.guard import Who, allow
+from quizapp.web.identity import actor_or_new_guest, visitor
+
+blueprint = Blueprint("home", __name__)
+
+_REASONS = {
+    "new": msg("This skill is new for you, so the rule and an example may help."),
+    "next": msg("You are working on this skill. Each right first try brings you a step on."),
+    "harder": msg("You did well at the last level, so this task is a harder one."),
+    "review": msg("You mastered this skill a while ago. This task checks that it has stayed."),
+    "extra": msg("You have been through all your skills. This task keeps one of them fresh."),
+}
+
+
+@blueprint.get("/")
+@allow(Who.ANYONE)
+def index() -> str:
+    who, (course, courses) = visitor(), course_at_hand()
+    learner = practice.learner_in(db(), who.person if who else None, course)
+    return render_template("practice/home.html", learner=learner, course=course, courses=courses)
+
+
+def course_at_hand() -> tuple[Course | None, list[Course]]:
+    """The course that a page's buttons practise in, and all that the visitor could choose.
+
+    That is a student's newest course, unless `?course=` names another or none.
+    """
+    if (who := visitor()) is None or who.person.role == "guest":
+        return None, []
+    role = None if who.only_course else "student"
+    courses = [course for course in list_courses(db(), who, role) if not course.archived]
+    wanted = None if who.only_course else request.args.get("course")
+    return next((c for c in courses if wanted in (None, str(c.id))), None), courses
+
+
+@blueprint.post("/practice")
+@allow(Who.ANYONE)
+def practise() -> ResponseReturnValue:
+    stored = practice.practise(
+        db(),
+        actor_or_new_guest(),
+        request.form["family"],
+        sent_number("level"),
+        sent_number("course"),
+        mistake=request.form.get("mistake") or None,
+        after=request.form.get("after"),
+    )
+    return to_task(stored)
+
+
+@blueprint.post("/continue")
+@allow(Who.ANYONE)
+def carry_on() -> ResponseReturnValue:
+    after = request.form.get("after")
+    return to_task(practice.carry_on(db(), actor_or_new_guest(), sent_number("course"), after))
+
+
+@blueprint.post("/track")
+@allow(Who.ANYONE)
+def choose_track() -> ResponseReturnValue:
+    for track in get_args(Track):
+        if track == request.form["track"]:
+            practice.choose_track(db(), actor_or_new_guest().person, track)
+            return redirect(f"{referring_path() or url_for('home.index')}#skills", 303)
+    raise BadRequest
+
+
+def sent_number(name: str) -> int | None:
+    try:
+        return int(text) if (text := request.form.get(name)) else None
+    except ValueError:
+        raise BadRequest from None
+
+
+def to_task(stored: StoredTask) -> ResponseReturnValue:
+    return redirect(url_for("task.show", address=stored.address), 303)
+
+
+@blueprint.app_template_global()
+def why_this_task(stored: StoredTask) -> Message | None:
+    if stored.exposing:
+        title = all_mistakes()[stored.exposing].title
+        return msg("This task comes back to a mistake of yours: {mistake}.", mistake=title)
+    return _REASONS.get(stored.reason or "")
