@@ -95,6 +95,9 @@ def _row(name: str, timing: Timing, baseline_name: str, baseline: Timing, goal: 
 
 def main() -> None:
     with TemporaryDirectory() as folder:
+        # An installed package has its bytecode. Without it, every run would compile the source.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
 
         def export(variants: int, format_: str) -> list[str]:
             options = f"--task conv2d:1:{_TASKS} --variants {variants} --seed {_SEED}".split()

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
+from math import ceil
 from typing import NamedTuple, Self, TypeAlias
 
 from quizapp.families import find_family
 from quizapp.maths.model import Model
 from quizapp.sheets.plan import PlanSlot
-from quizapp.sheets.workload import measures
+from quizapp.sheets.workload import workload
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.drawing import draw_tasks, reveals
 from quizapp.tasks.family import Task
@@ -17,6 +18,7 @@ from quizapp.text import Refusal, msg
 
 _DRAWS_A_TASK = 8
 _SPARE_DRAWS = 300
+_COMBINATIONS_A_VARIANT = 1_000
 _PATIENCE = 300
 """After this many draws with nothing new, a level has no more to give."""
 
@@ -41,6 +43,9 @@ class Card(NamedTuple):
         options = frozenset(repr(option) for part in choices for option in part.options)
         identity = repr(task.question.blocks), options
         return cls(task.givens, identity, (family.id, family.subject(task.givens)))
+
+
+_Groups: TypeAlias = dict[tuple[Hashable, ...], list[Card]]
 
 
 def sheet_of(tasks: Iterable[Task]) -> Sheet:
@@ -103,25 +108,30 @@ def _share_places(decks: list[_Deck], count: int) -> list[_Deck]:
 def _equally_hard(
     slot: PlanSlot, sheets: Sequence[Sheet], seed: str, flip: bool | None
 ) -> list[list[Card]]:
-    """Groups of tasks, by the strictest measure that leaves no task to be used twice."""
-    family = find_family(slot.family)
-    groupings: list[dict[Hashable, list[Card]]] = [defaultdict(list) for _ in measures(family)]
+    """Draws until the groups of equal workload can serve every place in every variant."""
+    # Where tasks share subjects, a sheet needs spare ones to choose from.
+    wants_spares = find_family(slot.family).subject is not None
+    groups: _Groups = defaultdict(list)
     full_groups = 0
     for task, card in _candidates(slot, sheets, seed, flip):
-        groups = [
-            grouping[measure(task)]
-            for grouping, measure in zip(groupings, measures(family), strict=True)
-        ]
-        for group in groups:
-            group.append(card)
-        full_groups += len(groups[0]) % len(sheets) == 0
-        # Where tasks share subjects, a sheet needs spare ones to choose from.
-        if full_groups == slot.count and family.subject is None:
+        group = groups[workload(task)]
+        group.append(card)
+        full_groups += len(group) % len(sheets) == 0
+        if full_groups == slot.count and not wants_spares:
             break
-    for grouping in groupings:
-        if sum(len(group) // len(sheets) for group in grouping.values()) >= slot.count:
+    return _merged_until_varied(groups, slot.count, len(sheets))
+
+
+def _merged_until_varied(groups: _Groups, places: int, variants: int) -> list[list[Card]]:
+    """Loosens the measure, but only until the places can be combined into different variants."""
+    each_place = min(variants, ceil((_COMBINATIONS_A_VARIANT * variants) ** (1 / places)))
+    while sum(len(group) // each_place for group in groups.values()) < places:
+        if all(len(measures) == 1 for measures in groups):
             break
-    return list(grouping.values())
+        finer, groups = groups, defaultdict(list)
+        for measures, group in finer.items():
+            groups[measures[:-1]] += group
+    return list(groups.values())
 
 
 def _candidates(

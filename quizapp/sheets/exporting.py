@@ -1,5 +1,6 @@
 """The one way from a worksheet to a file."""
 
+import errno
 import secrets
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,10 @@ def export(
     progress: Progress = lambda _done, _total: None,
 ) -> None:
     """Writes the whole file or nothing: after a failure, `path` is as it was."""
+    # The draft takes the file's place, which it must not do to a link or to /dev/null.
+    path = path.resolve()
+    if path.exists() and not path.is_file():
+        raise OSError(errno.EINVAL, "Not a regular file", str(path))
     write: Writer = resolve_name(_WRITERS[options.format])
     if options.packing == "apart":
         write = partial(_write_apart, write)

@@ -1,36 +1,24 @@
 """How much work a task is, so that variants can be given the same amount."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator
 
 from quizapp.maths.numbers import shape_of
 from quizapp.tasks import blocks
-from quizapp.tasks.family import Family, Task
+from quizapp.tasks.family import Task
 from quizapp.text import Message
 
 
-def _kinds_of_answer(task: Task) -> Hashable:
-    return tuple([type(part) for part in task.question.parts])
-
-
-def _sizes(task: Task) -> Hashable:
-    answers = tuple(map(shape_of, task.key.values()))
-    inputs = tuple(map(_size, _flattened(task.question.blocks)))
-    return _kinds_of_answer(task), answers, inputs
-
-
-def _sizes_and_wording(task: Task) -> Hashable:
-    """The same sentences ask for the same operations: a flip, a bias, an average."""
-    texts = [block.text for block in task.question.blocks if isinstance(block, blocks.Text)]
-    return _sizes(task), frozenset(_sentences(texts))
-
-
-def measures(family: Family[Any]) -> tuple[Callable[[Task], Hashable], ...]:
-    """From the strictest down. Tasks that measure the same are equally hard."""
-    if family.subject:
+def workload(task: Task) -> tuple[Hashable, ...]:
+    """From the coarsest measure to the finest. The more of them agree, the closer two tasks are."""
+    question = task.question
+    kinds = tuple(map(type, question.parts))
+    sizes = *map(shape_of, task.key.values()), *map(_size, _flattened(question.blocks))
+    if task.family.subject:
         # Here the wording is the task itself, and variants should differ in it.
-        return _sizes, _kinds_of_answer
-    return _sizes_and_wording, _sizes, _kinds_of_answer
+        return kinds, sizes
+    # The same sentences ask for the same operations: a flip, a bias, an average.
+    texts = [block.text for block in question.blocks if isinstance(block, blocks.Text)]
+    return kinds, sizes, frozenset(_sentences(texts))
 
 
 def _flattened(items: Iterable[blocks.Block | str]) -> Iterator[blocks.Block]:

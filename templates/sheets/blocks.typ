@@ -10,7 +10,8 @@
 
 // A symbol stays with the thing that follows it, when a row wraps.
 #let symbol-between(symbol) = {
-  centred(pad(top: label-height, right: 3.5mm, text(font: "New Computer Modern Math", size: 14pt, symbol)))
+  let sign = text(font: "New Computer Modern Math", size: 14pt, symbol)
+  centred(pad(top: label-height, right: 3.5mm, sign))
   sym.wj
 }
 

@@ -21,12 +21,11 @@
   },
 )
 
-#let written-on-line(label, value) = grid(
-  columns: (auto, 1fr),
-  column-gutter: 2mm,
-  align: bottom,
-  inset: (bottom: 1.2mm),
-  label, grid.cell(stroke: (bottom: rule), value),
+#let written-on-line(label, value) = block(
+  width: 100%,
+  stroke: (bottom: rule),
+  inset: (bottom: 1.5mm),
+  text(fill: muted, label + ": ") + h(1mm) + value,
 )
 
 #let way-back(view, qr) = grid(
@@ -36,7 +35,7 @@
   image(bytes(qr), format: "svg", width: 25mm, alt: view.url),
   {
     block(below: 2.5mm, text(size: 10pt, free-text(view.invitation)))
-    text(font: "DejaVu Sans Mono", size: 13pt, strong(view.short_code))
+    text(font: "DejaVu Sans Mono", size: 13pt, bold(view.short_code))
   },
 )
 
@@ -48,12 +47,10 @@
 #let sheet(view, words, qr) = {
   masthead(view.heading, (view.heading.points,))
   let student = view.heading.student
-  block(above: 9mm, below: 5mm, grid(
-    columns: (1fr, 50mm),
-    column-gutter: 8mm,
-    align: bottom,
-    written-on-line(view.name_label, if student != none { strong(free-text(student)) }),
-    written-on-line(view.date_label, none),
+  block(above: 9mm, below: 5mm, beside(
+    (text-width - 58mm, written-on-line(view.name_label, bold(free-text(student + "")))),
+    (8mm, none),
+    (50mm, written-on-line(view.date_label, none)),
   ))
   if view.instructions != "" { block(free-text(view.instructions)) }
   if view.link != none { way-back(view.link, qr) }

@@ -6,10 +6,10 @@
 #let label-height = 4mm
 
 // The label has a fixed height, so that labelled things and bare symbols share one axis.
-#let labelled(label, body) = block(stack(
-  align(center, block(height: label-height, note(label))),
-  align(center, body),
-))
+#let labelled(label, body) = block(align(center, stack(
+  block(height: label-height, note(label)),
+  body,
+)))
 
 #let longest(texts) = calc.max(0, ..texts.map(each => each.clusters().len()))
 

@@ -14,14 +14,20 @@
 })
 
 // Lighter than the right answer's cells, so that the two can't be mixed up.
-#let matrix(rows) = block(stroke: (x: hairline), radius: 0.8mm, inset: (right: 1mm), table(
-  columns: column-widths(rows),
-  rows: 1.1em,
-  inset: 0pt,
-  stroke: none,
-  align: right + horizon,
-  ..rows.flatten(),
-))
+#let matrix(rows) = block(
+  stroke: (x: hairline),
+  radius: 0.8mm,
+  inset: (right: 1mm, bottom: -0.45em),
+  outset: (y: 0.5mm),
+  table(
+    columns: column-widths(rows),
+    rows: 1.1em,
+    inset: 0pt,
+    stroke: none,
+    align: right,
+    ..rows.flatten(),
+  ),
+)
 
 #let shown(answer, cells) = if answer.boxed { cells(answer.rows) } else {
   answer.rows.first().first()
@@ -31,17 +37,23 @@
 #let wrong-answers(slips, width) = {
   set text(size: wrong-size)
   set par(leading: 0.45em)
-  let widths = slips.map(((answer,)) => column-widths(answer.rows).sum() + 3mm)
-  let tall = slips.any(((answer,)) => answer.rows.len() > 1)
-  let widest = calc.max(if tall { 0mm } else { 20mm }, ..widths)
+  let needed(answer) = column-widths(answer.rows).sum() + 3mm
+  let tall = slips.any(slip => slip.answer.rows.len() > 1)
+  let widest = calc.max(if tall { 0mm } else { 24mm }, ..slips.map(slip => needed(slip.answer)))
   let across = if tall { calc.clamp(calc.floor(width / (widest + meaning-width)), 1, 3) } else { 1 }
   let slip((answer, meaning)) = {
     let value = shown(answer, matrix)
-    let room = width / across - widest - 2mm
-    if room < 20mm { return block(stack(spacing: 1mm, value, italic(meaning))) }
-    beside(align: horizon, (widest, value), (room, italic(meaning)), (2mm, none))
+    // Between columns, a meaning must stand nearest to its own grid.
+    let own = if across > 1 { needed(answer) } else { widest }
+    if own > width {
+      value = scale(width / own * 100%, reflow: true, block(width: own, value))
+    }
+    let room = width / across - own - 3mm
+    if room < 20mm { return block(stack(spacing: 1.5mm, value, italic(meaning))) }
+    beside((own, value), (room, italic(meaning)))
   }
-  stack(spacing: 1.7mm, ..slips.chunks(across).map(row => stack(dir: ltr, ..row.map(slip))))
+  let lines = slips.chunks(across).map(line => stack(dir: ltr, spacing: 3mm, ..line.map(slip)))
+  stack(spacing: if tall { 3mm } else { 2mm }, ..lines)
 }
 
 #let part-entry(task, answer) = {

@@ -25,12 +25,11 @@
 #let footer(content, view, end) = {
   set text(size: small)
   let about = (view.title, if content != "sheets" { view.content }, view.student)
-  grid(
-    columns: (1fr, auto, auto),
-    column-gutter: 6mm,
-    text(fill: muted, about.filter(each => each != none).map(free-text).join(" · ")),
-    strong(view.variant),
-    context [#counter(page).get().first() / #counter(page).at(end).first()],
+  let pages = context [#counter(page).get().first() / #counter(page).at(end).first()]
+  let words = about.filter(each => each != none).join(" · ")
+  beside(
+    (text-width - code-width, text(fill: muted, free-text(words))),
+    (code-width, align(right, bold(view.variant) + h(6mm) + pages)),
   )
 }
 

@@ -22,9 +22,8 @@
   let tick(option) = {
     let letter = "(" + option.id + ")"
     let chosen = answer != none and answer.rows == ((letter,),)
-    box(width: 3.4mm, height: 3.4mm, stroke: rule, baseline: 0.5mm, if chosen {
-      align(center + horizon, "✗")
-    })
+    let fill = if chosen { black }
+    box(width: 0.85em, height: 0.65em, outset: (y: 0.1em), stroke: rule, fill: fill)
     h(1.5mm)
     if chosen { strong(letter) } else { letter }
   }
@@ -38,7 +37,7 @@
   } else {
     grid(
       columns: (11mm, auto),
-      row-gutter: 2.6mm,
+      row-gutter: 3.2mm,
       ..part.options.map(option => (tick(option), option.text)).flatten(),
     )
   }
@@ -65,7 +64,8 @@
   boxes(part, answer)
 } else {
   let label = pad(top: if answer == none { 3mm } else { 1.6mm }, right: 3mm, part.label)
-  block(above: 3mm, below: 2.2mm, beside((label-width, label), (text-width - label-width, boxes(part, answer))))
+  let line = beside((label-width, label), (text-width - label-width, boxes(part, answer)))
+  block(above: 3mm, below: 2.2mm, line)
 }
 
 #let question(view, answers: (:)) = {

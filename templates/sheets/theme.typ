@@ -16,19 +16,16 @@
 #let note(body) = text(size: small, fill: muted, body)
 
 // A teacher's own text, in which a word may be wider than the page.
-#let free-text(words) = words.replace(
-  regex("[^\\s\\p{M}]{30}[^\\s\\p{M}]{2}"),
-  run => run.text + sym.zws,
-)
+#let free-text(words) = words.replace(regex("[^\\s-]{30}\\p{M}*"), run => run.text + sym.zws)
 
 // Sits in a line of other boxes, all centred on one axis. The line wraps like any other.
 #let centred(body) = box(baseline: 50%, body)
 
 // Takes pairs of a width and a body. Unlike a grid with automatic sizes, which sets each cell
 // several times over, this sets it once. Nested grids took eight times the time and memory.
-#let beside(align: top, ..columns) = block(stack(
+#let beside(..columns) = block(stack(
   dir: ltr,
-  ..columns.pos().map(((width, body)) => std.align(align, block(width: width, std.align(top, body)))),
+  ..columns.pos().map(((width, body)) => block(width: width, body)),
 ))
 
 // Keeps something on one page, and shrinks it if that is the only way.
@@ -50,12 +47,11 @@
   layout(room => kept(measure(body, width: room.width).height > room.height))
 }
 
-#let masthead(view, subtitle) = grid(
-  columns: (1fr, auto),
-  column-gutter: 8mm,
-  {
-    heading(level: 1, free-text(view.title))
-    subtitle.filter(each => each not in (none, "")).map(free-text).join(" · ")
-  },
-  box(stroke: 1pt, inset: (x: 3mm, y: 2.5mm), text(size: 13pt, strong(view.variant))),
-)
+#let code-width = 42mm
+
+#let masthead(view, subtitle) = block(width: 100%, inset: (right: code-width), {
+  heading(level: 1, free-text(view.title))
+  par(free-text(subtitle.filter(each => each not in (none, "")).join(" · ", default: "")))
+  let code = bold(size: 13pt, view.variant)
+  place(top + right, dx: code-width, block(stroke: 1pt, inset: (x: 3mm, y: 2.5mm), code))
+})

@@ -89,6 +89,13 @@ def test_no_task_repeats_on_a_sheet_when_tasks_run_short():
     assert sheet.distinct_variants == 20
 
 
+def test_variants_stay_equally_hard_when_tasks_run_short():
+    sheet = worksheet(slot("receptive-field", 1, 5), variants=30)
+    assert sheet.distinct_variants == 30
+    for position in range(5):
+        assert len({len(each.layers) for each in givens_at(sheet, position)}) == 1
+
+
 def test_a_choice_question_does_not_return_with_its_options_shuffled():
     sheet = worksheet(slot("concepts", 1, 6), slot("concepts", 1, 4), variants=3)
     assert {len({task.givens.item for task in each.tasks}) for each in sheet.variants} == {10}

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from io import BytesIO
@@ -8,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from quizapp.cli import main
+from quizapp.sheets.data import read_worksheet
 from quizapp.sheets.exporting import export
 from quizapp.sheets.options import ExportOptions
 from tests.support.sheets import page_texts, slot, worksheet
@@ -31,6 +33,16 @@ def test_a_failed_export_leaves_the_old_file_and_nothing_else(tmp_path):
         export(sheet, ExportOptions(format="json"), path, fail_half_way)
     assert list(tmp_path.iterdir()) == [path]
     assert path.read_text() == "last year's"
+
+
+def test_an_export_writes_through_a_link_and_replaces_no_pipe(tmp_path):
+    sheet, options = worksheet(slot("pooling")), ExportOptions(format="json")
+    (tmp_path / "link").symlink_to(tmp_path / "target")
+    export(sheet, options, tmp_path / "link")
+    assert read_worksheet((tmp_path / "target").read_bytes()) == sheet
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(OSError, match="regular file"):
+        export(sheet, options, tmp_path / "pipe")
 
 
 def test_contents_apart_keep_the_key_out_of_the_sheets(tmp_path):
