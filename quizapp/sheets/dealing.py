@@ -41,7 +41,7 @@ class Card(NamedTuple):
         # With its options in another order, a question is still the same one.
         choices = [part for part in task.question.parts if isinstance(part, ChoicePart)]
         options = frozenset(repr(option) for part in choices for option in part.options)
-        identity = repr(task.question.blocks), options
+        identity = hash((repr(task.question.blocks), options))  # A picture's text is long.
         return cls(task.givens, identity, (family.id, family.subject(task.givens)))
 
 
@@ -110,14 +110,14 @@ def _equally_hard(
 ) -> list[list[Card]]:
     """Draws until the groups of equal workload can serve every place in every variant."""
     # Where tasks share subjects, a sheet needs spare ones to choose from.
-    wants_spares = find_family(slot.family).subject is not None
+    least = _SPARE_DRAWS if find_family(slot.family).subject else 0
     groups: _Groups = defaultdict(list)
     full_groups = 0
-    for task, card in _candidates(slot, sheets, seed, flip):
+    for drawn, (task, card) in enumerate(_candidates(slot, sheets, seed, flip)):
         group = groups[workload(task)]
         group.append(card)
         full_groups += len(group) % len(sheets) == 0
-        if full_groups == slot.count and not wants_spares:
+        if full_groups >= slot.count and drawn >= least:
             break
     return _merged_until_varied(groups, slot.count, len(sheets))
 
