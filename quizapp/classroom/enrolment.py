@@ -8,7 +8,6 @@ from quizapp.classroom.access import Actor, require_whole_account
 from quizapp.classroom.accounts import create_account
 from quizapp.classroom.errors import Conflict, Forbidden
 from quizapp.classroom.members import MemberDetails, make_room
-from quizapp.classroom.names import as_login
 from quizapp.classroom.passwords import hash_password
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import OneTimeLink, Person
@@ -48,8 +47,10 @@ def join_as_newcomer(
 
 
 def _has_someone_called(db: Session, course: Course, name: str) -> bool:
-    names = select(Person.name).join(Member).filter_by(course_id=course.id, role="student")
-    return as_login(name) in map(as_login, db.scalars(names))
+    names = select(Member.given_name + " " + Member.family_name).where(
+        Member.course_id == course.id, Member.role == "student"
+    )
+    return name.casefold() in (known.strip().casefold() for known in db.scalars(names))
 
 
 def join(db: Session, actor: Actor, course: Course) -> Member:

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, FromClause, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from quizapp.classroom.access import Actor
+from quizapp.classroom.progress import progress_of
 from quizapp.classroom.rules import rules_for
 from quizapp.classroom.throttle import Limit
 from quizapp.store.columns import Table
@@ -23,7 +24,8 @@ DOWNLOADS = Limit("downloads of one's data", 20, timedelta(hours=1))
 EXPORTED = {
     "people": "role is_admin name login created_at expires_at",
     "members": "course_id role given_name family_name email student_id outside_id active joined_at",
-    "skills": "family attempts mastery",
+    "skills": "family attempts",
+    "chosen_tracks": "track",
     "tasks": "id course_id assignment_id purpose family level tries hints score created_at",
     "attempts": "id task_id number typed lang hints score created_at",
     "diagnoses": "attempt_id mistake",
@@ -50,6 +52,8 @@ def export_data(db: Session, actor: Actor) -> str:
         rows = db.execute(query.where(condition).order_by(*table.primary_key)).mappings()
         data[table.description] = [dict(row) for row in rows]
     _withhold_marks(db, own[StoredTask.__table__], data)
+    mastery = {skill.family.id: skill.mastery for skill in progress_of(db, actor.person.id)}
+    data["skills"] = [{**row, "mastery": mastery.get(row["family"])} for row in data["skills"]]
     data["courses"] = _titles(db, Course.name, {row["course_id"] for row in data["members"]})
     data["assignments"] = _titles(
         db, Assignment.title, {row["assignment_id"] for row in data["tasks"]}

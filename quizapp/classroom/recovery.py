@@ -120,7 +120,8 @@ def claim_with_account(db: Session, actor: Actor, link: OneTimeLink) -> Member:
     links.withdraw(db, placeholder)  # Or its other slips would come to open the account.
     if member := place_in(db, actor.person, entry.course):
         MemberDetails.model_validate(entry, from_attributes=True).apply_to(member)
-        member.listed, member.joined_at = True, max(member.joined_at, entry.joined_at)
+        member.listed, member.active = True, True
+        member.joined_at = max(member.joined_at, entry.joined_at)
         db.execute(delete(Member).filter_by(id=entry.id))
     hand_over(db, placeholder, actor.person)
     return member or entry

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from quizapp.classroom import accounts, links, recovery
 from quizapp.settings import Settings
-from quizapp.store.database import session_factory
+from quizapp.store.database import closing, session_factory
 from quizapp.store.migrating import open_database
 
 
@@ -58,8 +58,5 @@ def appoint(name: str) -> None:
 @contextmanager
 def _database() -> Iterator[Session]:
     engine = open_database(Settings.from_environment())
-    try:
-        with session_factory(engine).begin() as db:
-            yield db
-    finally:
-        engine.dispose()
+    with closing(engine), session_factory(engine).begin() as db:
+        yield db

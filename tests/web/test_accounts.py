@@ -8,7 +8,6 @@ from sqlalchemy import select
 from quizapp.classroom import codes, sign_ins
 from quizapp.classroom.links import first_teacher_path
 from quizapp.classroom.names import as_login
-from quizapp.classroom.site import may_use_explorer
 from quizapp.cli import main
 from quizapp.store.database import session_factory
 from quizapp.store.migrating import open_database
@@ -205,11 +204,10 @@ def test_the_administrator_resets_a_teacher_and_closes_the_explorer(app, db, tea
     admin = Visitor(app, add_account(db, "Ada", "teacher", is_admin=True))
     (code,) = codes_on(admin.post("/admin/reset", {"login": "tess.teacher"}))
     assert codes_on(Visitor(app).post(f"/join/{code}", NEW)) == ["tess.teacher"]
-    assert may_use_explorer(db, None)
+    assert Visitor(app).get("/explorer").status_code == 200
     admin.post("/admin/options", {"explorer_for_teachers_only": "on"})
-    assert not may_use_explorer(db, None)
     assert admin.get("/explorer").status_code == 200
-    assert Visitor(app).get("/explorer", follow_redirects=False).status_code != 200
+    assert Visitor(app).get("/explorer").status_code == 403
 
 
 def test_a_command_recovers_the_administrator(app, settings, tmp_path):

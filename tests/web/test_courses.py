@@ -87,7 +87,7 @@ def test_bad_settings_are_refused(fault):
 
 def test_a_copy_has_the_assignments_but_no_students_or_dates(teacher, db, person):
     course = add_course(db, person, [add_account(db, "Sam")], lang="de", join_code="ABCD2345")
-    add_assignment(db, course, due_at="2030-01-01T18:00")
+    add_assignment(db, person, course, due_at="2030-01-01T18:00")
     teacher.post(f"/courses/{course.id}/copy", {"name": "Next term"})
     copy = db.scalar(select(Course).filter_by(name="Next term"))
     assert (copy.lang, len(students(db))) == ("de", 1)

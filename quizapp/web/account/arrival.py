@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from flask import Response, after_this_request, request, session
+from flask import Response, after_this_request, current_app, request, session
 
 from quizapp.classroom import courses, guests, sign_ins
 from quizapp.store.tables.people import Person
 from quizapp.web import identity
-from quizapp.web.context import db, settings
+from quizapp.web.context import db
 
 _DEVICE_COOKIE = "quizapp_device"
 _DEVICE_KNOWN_FOR = timedelta(days=180)
@@ -40,12 +40,11 @@ def _remember_device(person: Person) -> None:
 
     @after_this_request
     def set_cookie(response: Response) -> Response:
-        secure = (settings().public_url or "").startswith("https:")
         response.set_cookie(
             _DEVICE_COOKIE,
             ".".join(kept),
             _DEVICE_KNOWN_FOR,
-            secure=secure,
+            secure=current_app.session_interface.get_cookie_secure(current_app),
             httponly=True,
             samesite="Lax",
         )

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from wtforms import SelectField, SelectMultipleField, StringField
+from wtforms import SelectChoice, SelectField, SelectMultipleField, StringField
 from wtforms.validators import InputRequired
 
 from quizapp.classroom import courses
@@ -33,27 +33,28 @@ class NameForm(Form):
 
 class CourseForm(NameForm):
     lang = SelectField(
-        Label(msg("Language")), choices=[(code, known.name) for code, known in LANGUAGES.items()]
+        Label(msg("Language")),
+        choices=[SelectChoice(code, known.name) for code, known in LANGUAGES.items()],
     )
     time_zone = SelectField(Label(msg("Time zone of the deadlines")), choices=courses.time_zones)
     flip = SelectField(
         Label(msg("Does your lecture flip the kernel?")),
         choices=lambda: [
-            ("", say(msg("No fixed rule: each task says so"))),
-            ("no", say(msg("Never, as in deep learning"))),
-            ("yes", say(msg("Always, as in signal processing"))),
+            SelectChoice("", say(msg("No fixed rule: each task says so"))),
+            SelectChoice("no", say(msg("Never, as in deep learning"))),
+            SelectChoice("yes", say(msg("Always, as in signal processing"))),
         ],
     )
     axes = SelectField(
         Label(msg("Order of the axes")),
         choices=lambda: [
-            ("chw", say(msg("Channels first, as in PyTorch"))),
-            ("hwc", say(msg("Channels last, as in Keras"))),
+            SelectChoice("chw", say(msg("Channels first, as in PyTorch"))),
+            SelectChoice("hwc", say(msg("Channels last, as in Keras"))),
         ],
     )
     families = SelectMultipleField(
         Label(msg("Task families to practise")),
-        choices=lambda: [(family.id, say(family.title)) for family in all_families()],
+        choices=lambda: [SelectChoice(family.id, say(family.title)) for family in all_families()],
     )
 
     @classmethod

@@ -1,0 +1,61 @@
+"""A small school with one of everything, for tests that visit every address."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from quizapp.classroom import self_tests
+from quizapp.classroom.access import Actor
+from quizapp.store.tables.courses import Member
+from tests.support.accounts import add_account
+from tests.support.assignments import add_assignment, answer, begin
+from tests.support.visitors import add_course, add_person
+
+SECRET = "Confidential"
+"""It is in the name of the course, of its student, and of all else that outsiders must not see."""
+
+
+@dataclass
+class World:
+    people: dict
+    """By role. The course and all in it belong to "teacher" and "student"."""
+    only_course: dict
+    """By role: the one course that its sign-in reaches."""
+    public: dict
+    """By the name of an address's argument: a value that anyone may use."""
+    private: dict
+    """The same for what is the teacher's or the student's. A key may be `blueprint:argument`."""
+
+
+def seed_world(app, db):
+    teacher = add_account(db, f"{SECRET} Teacher", "teacher")
+    people = {
+        "anonymous": None,
+        "guest": add_person(db, "guest"),
+        "student": add_account(db, f"{SECRET} Student"),
+        "classmate": add_account(db, "Class Mate"),
+        "other student": add_account(db, "Other Student"),
+        "teacher": teacher,
+        "teacher from another course's LMS": teacher,
+        "other teacher": add_account(db, "Other Teacher", "teacher"),
+        "admin": add_account(db, "Ada Admin", "teacher", is_admin=True),
+    }
+    students = [people["student"], people["classmate"]]
+    course = add_course(db, teacher, students, name=f"{SECRET} course", join_code="ABCD2345")
+    add_course(db, people["other teacher"], [people["other student"]])
+    launched = add_course(db, teacher, from_lms=True)
+    member = db.scalar(select(Member).filter_by(person_id=people["student"].id))
+    member.family_name = f"{SECRET} Student"
+    assignment = add_assignment(db, teacher, course, title=f"{SECRET} homework")
+    task = begin(db, people["student"], assignment)[0]
+    private = {
+        "course_id": course.id,
+        "member_id": member.id,
+        "assignment_id": assignment.id,
+        "address": task.address,
+        "attempt_id": answer(db, task, wrong_cells=1).id,
+        "self_test:key": self_tests.begin(db, Actor(people["student"]), course.id).key,
+    }
+    db.commit()
+    public = {"filename": "base.css", "family_id": "conv1d", "code": "UNKNOWN2", "invitation_id": 1}
+    return World(people, {"teacher from another course's LMS": launched.id}, public, private)

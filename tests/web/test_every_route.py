@@ -1,0 +1,108 @@
+"""Visits every address of the app in every role."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from sqlalchemy.orm import Session
+
+from quizapp.web.guard import Who, rule_of
+from tests.support.visitors import Visitor
+from tests.support.world import SECRET, seed_world
+
+LAUNCHED = "teacher from another course's LMS"
+TEACHERS = {"teacher", LAUNCHED, "other teacher", "admin"}
+ACCOUNTS = TEACHERS | {"student", "classmate", "other student"}
+ADMITTED = {
+    Who.ANYONE: ACCOUNTS | {"guest", "anonymous"},
+    Who.LEARNER: ACCOUNTS | {"guest"},
+    Who.SIGNED_IN: ACCOUNTS,
+    Who.TEACHER: TEACHERS,
+    Who.ADMIN: {"admin"},
+    Who.TOKEN: set(),
+}
+OWNERS = {"teacher", "student"}
+SHARED_BY_THE_CLASS = {"course_id", "assignment_id"}
+
+
+@pytest.fixture
+def world(app, db, monkeypatch):
+    seeded = seed_world(app, db)
+    # Each request is rolled back, so that a deletion doesn't spoil the next visit.
+    monkeypatch.setattr(Session, "commit", Session.flush)
+    return seeded
+
+
+def routes(app):
+    for rule in app.url_map.iter_rules():
+        for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
+            yield rule, method
+
+
+def fill(world, rule):
+    """The route's address, and those of its arguments that name something private."""
+    values, private = {}, set()
+    for name in rule.arguments - set(rule.defaults or ()):
+        keys = (f"{rule.endpoint.partition('.')[0]}:{name}", name)
+        found = [
+            (known, key) for key in keys for known in (world.private, world.public) if key in known
+        ]
+        assert found, f"{rule}: give <{name}> a value in tests/support/world.py."
+        known, key = found[0]
+        values[name] = known[key]
+        if known is world.private:
+            private.add(name)
+    return rule.build(values)[1], private
+
+
+def visits(app, world, role):
+    """A function that sends a request as that role, always with the same untouched cookie."""
+    visitor = Visitor(app, world.people[role], world.only_course.get(role))
+    headers = {"X-CSRFToken": visitor.csrf_token()}
+    headers["Cookie"] = f"quizapp={visitor.client.get_cookie('quizapp').value}"
+    client = app.test_client(use_cookies=False)
+    return lambda method, url: client.open(url, method=method, headers=headers)
+
+
+def is_turned_away(response):
+    asks_to_sign_in = urlsplit(response.location or "").path == "/sign-in"
+    return response.status_code in (401, 403, 404) or asks_to_sign_in
+
+
+def test_every_route_has_a_rule(app):
+    with app.app_context():
+        unruled = [str(rule) for rule in app.url_map.iter_rules() if rule_of(rule.endpoint) is None]
+    assert unruled == [], "Put @allow(Who.…) under each of these routes."
+
+
+def test_a_route_without_a_rule_is_closed(app, world, monkeypatch):
+    monkeypatch.setitem(app.view_functions, "admin.show", lambda: "open")
+    assert visits(app, world, "admin")("GET", "/admin").status_code == 403
+
+
+def test_every_role_gets_only_what_is_theirs(app, world):
+    visit_as = {role: visits(app, world, role) for role in world.people}
+    faults = []
+    for rule, method in routes(app):
+        with app.app_context():
+            admitted = ADMITTED.get(rule_of(rule.endpoint), set())
+        url, private = fill(world, rule)
+        insiders = OWNERS | ({"classmate"} if private <= SHARED_BY_THE_CLASS else set())
+        allowed = admitted & insiders if private else admitted
+        replies = {role: visit(method, url) for role, visit in visit_as.items()}
+        for role, reply in replies.items():
+            if reply.status_code >= 500:
+                faults.append(f"{method} {rule} fails for {role}")
+            elif role not in allowed and not is_turned_away(reply):
+                faults.append(f"{method} {rule} gives {role} a {reply.status_code}")
+            elif leaked := leaks(role, reply):
+                faults.append(f"{method} {rule} shows {role} “{leaked}”")
+        if private and allowed and all(is_turned_away(replies[role]) for role in allowed):
+            faults.append(f"{method} {rule} turns its owners away too, so it was not tested")
+    assert not faults, "\n".join(faults)
+
+
+def leaks(role, reply):
+    hidden = {"teacher": (), "student": (), "classmate": ("Student",)}.get(
+        role, ("Student", "course", "homework")
+    )
+    return next((word for word in hidden if f"{SECRET} {word}".encode() in reply.data), None)

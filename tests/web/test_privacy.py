@@ -1,0 +1,201 @@
+import json
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from sqlalchemy import func, select
+
+from quizapp.classroom import expiry, guests, homework, members
+from quizapp.classroom.access import Actor
+from quizapp.classroom.errors import Conflict
+from quizapp.classroom.jobs import run_due_jobs
+from quizapp.classroom.own_data import EXPORTED, NOT_EXPORTED
+from quizapp.classroom.privacy import delete_data
+from quizapp.classroom.tasks import task_of
+from quizapp.store.columns import Table
+from quizapp.store.tables.courses import Member
+from quizapp.store.tables.people import Person
+from quizapp.store.tables.skills import Skill
+from quizapp.store.tables.tasks import StoredTask
+from tests.support.accounts import PASSWORD, add_account, join, sign_in
+from tests.support.answering import form_data
+from tests.support.assignments import add_assignment, answer, begin
+from tests.support.visitors import Visitor, add_course, add_person
+
+
+@pytest.fixture
+def teacher(db):
+    return add_account(db, "Tess Teacher", "teacher")
+
+
+@pytest.fixture
+def course(db, teacher):
+    return add_course(db, teacher, join_code="ABCD2345")
+
+
+def practise(db, visitor, answered=True):
+    address = visitor.post("/practice", {"family": "conv1d", "level": 1}).request.path
+    task = task_of(db.scalar(select(StoredTask).filter_by(address=address.rpartition("/")[2])))
+    if answered:
+        visitor.post(address, form_data(task, task.key))
+    return visitor
+
+
+def filled_tables(db):
+    counts = {
+        t.name: db.scalar(select(func.count()).select_from(t)) for t in Table.metadata.sorted_tables
+    }
+    return {name for name, count in counts.items() if count}
+
+
+def enrol(db, course, **details):
+    member = Member(course=course, person=add_person(db), **details)
+    db.add(member)
+    db.commit()
+    return member
+
+
+def test_every_table_that_leads_to_a_person_is_exported_or_exempt():
+    personal = {"people"}
+    for table in Table.metadata.sorted_tables:
+        if any(key.column.table.name in personal for key in table.foreign_keys):
+            personal.add(table.name)
+    assert personal == {*EXPORTED, *NOT_EXPORTED}, "List the table in classroom/own_data.py."
+
+
+def test_the_doc_names_every_table():
+    doc = (Path(__file__).parents[2] / "docs" / "stored-data.md").read_text(encoding="utf-8")
+    assert [name for name in Table.metadata.tables if f"`{name}`" not in doc] == []
+
+
+@pytest.mark.parametrize(("keep", "tasks"), [({"keep_practice": "y"}, 1), ({}, 0)])
+def test_a_guest_chooses_whether_to_keep_their_practice(app, db, course, keep, tasks):
+    guest = practise(db, Visitor(app))
+    assert "keep_practice" in guest.get("/join/ABCD2345").text
+    join(app, course, "Ada", "Okafor", guest, **keep)
+    data = guest.get("/account/data").json
+    assert [len(data[table]) for table in ("tasks", "attempts", "skills")] == [tasks] * 3
+    assert db.scalar(select(Person).filter_by(role="guest")) is None
+
+
+def test_kept_practice_adds_to_the_accounts_own(app, db):
+    practise(db, Visitor(app, add_account(db, "Ada")))
+    guest = practise(db, practise(db, Visitor(app)))
+    guest.post("/sign-in", {"login": "ada", "password": PASSWORD, "keep_practice": "y"})
+    assert db.scalars(select(Skill.attempts)).all() == [3]
+    assert len(guest.get("/account/data").json["attempts"]) == 3
+
+
+def test_a_guest_starts_afresh(app, db):
+    practise(db, Visitor(app)).post("/start-afresh")
+    assert not filled_tables(db) & {"people", *EXPORTED}
+
+
+def test_idle_guests_expire_and_a_visit_without_an_answer_leaves_nothing(
+    app, db, settings, pass_time
+):
+    def guests_after(**time):
+        pass_time(**time)
+        run_due_jobs(db, settings, expiry.sweep)
+        return db.scalar(select(func.count(Person.id)))
+
+    practise(db, Visitor(app))
+    practise(db, Visitor(app), answered=False)
+    assert [guests_after(hours=2), guests_after(hours=11), guests_after(days=90)] == [2, 1, 0]
+    assert filled_tables(db) <= {"secrets", "jobs"}
+
+
+@pytest.mark.parametrize("limit", ["GUESTS_FROM_AN_ADDRESS", "GUESTS_IN_ALL", "WORK_OF_ALL_GUESTS"])
+def test_guests_are_bounded(app, db, monkeypatch, limit):
+    monkeypatch.setattr(guests, limit, replace(getattr(guests, limit), allowed=2))
+    status = [
+        Visitor(app).post("/practice", {"family": "conv1d", "level": 1}).status_code
+        for _ in range(3)
+    ]
+    assert status == [200, 200, 429]
+    assert db.scalar(select(func.count(Person.id))) == 2
+
+
+def test_the_download_holds_ones_own_answers_and_nothing_early(app, db, teacher, course):
+    assignment = add_assignment(db, teacher, course)
+    ada, other = enrol(db, course, family_name="Okafor"), enrol(db, course, family_name="Other")
+    answer(db, begin(db, other.person, assignment)[0])
+    unfinished, finished = begin(db, ada.person, assignment)
+    answer(db, unfinished, wrong_cells=1)
+    answer(db, finished)
+    text = Visitor(app, ada.person).get("/account/data").text
+    attempts = json.loads(text)["attempts"]
+    assert [attempt["score"] for attempt in attempts] == ["withheld for now", 1]
+    assert attempts[0]["typed"]["result"][0] == task_of(unfinished).key["result"][0] + 1000
+    assert all(word in text for word in ("Okafor", "Week 1", "Deep Learning"))
+    assert not any(word in text for word in ("Other", "givens", ada.person.session_key))
+
+
+def test_deleting_needs_the_password_and_leaves_no_personal_row(app, db, teacher, course):
+    assignment = add_assignment(db, teacher, course)
+    before = filled_tables(db)
+    ada = practise(db, join(app, course, "Ada", "Okafor")[0])
+    answer(db, begin(db, db.scalar(select(Person).filter_by(role="student")), assignment)[0], 1)
+    assert ada.post("/account/delete", {"current": "not this one"}).status_code == 422
+    ada.post("/account/delete", {"current": PASSWORD})
+    assert filled_tables(db) - before <= {"forfeits", "tallies", "ended_sign_ins", "secrets"}
+    assert db.scalars(select(Person.name)).all() == ["Tess Teacher"]
+    assert sign_in(ada, "ada.okafor").status_code == 422
+
+
+ADA = {"given_name": "Ada", "family_name": "Okafor"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_closed"),
+    [
+        (ADA, {"given_name": "okafor", "family_name": "ADA"}, True),
+        (ADA, {**ADA, "student_id": "007"}, True),
+        ({**ADA, "student_id": "007"}, ADA, True),
+        ({**ADA, "student_id": "007"}, {"family_name": "Lind", "student_id": "007"}, True),
+        ({**ADA, "outside_id": "1:sub"}, {"family_name": "Lind", "outside_id": "1:sub"}, True),
+        ({**ADA, "student_id": "007"}, {**ADA, "student_id": "008"}, False),
+        (ADA, {"family_name": "Lind"}, False),
+    ],
+)
+def test_deleting_gives_no_new_tries(db, teacher, course, before, after, is_closed):
+    begun, later = add_assignment(db, teacher, course), add_assignment(db, teacher, course)
+    first = enrol(db, course, **before).person
+    answer(db, begin(db, first, begun)[0], wrong_cells=1)
+    delete_data(db, Actor(first))
+    returned = enrol(db, course, **after)
+    assert len(begin(db, returned.person, later)) == 2
+    if is_closed:
+        with pytest.raises(Conflict):
+            homework.start(db, Actor(returned.person), begun.id)
+        members.allow_new_start(db, Actor(teacher), course.id, returned.id)
+    assert len(begin(db, returned.person, begun)) == 2
+
+
+def test_a_launch_deletes_only_what_belongs_to_its_course(app, db, teacher):
+    student = add_person(db)
+    launched, other = (
+        add_course(db, teacher, [student]),
+        add_course(db, teacher, [student], name="Optics"),
+    )
+    visitor = Visitor(app, student, only_course=launched.id)
+    assert "Optics" not in visitor.get("/account/data").text
+    visitor.post("/account/delete")
+    assert db.scalars(select(Member.course_id).filter_by(role="student")).all() == [other.id]
+
+
+def test_a_courses_only_teacher_cannot_vanish(app, db, teacher, course):
+    Visitor(app, teacher).post("/account/delete", {"current": PASSWORD})
+    assert db.scalars(select(Person.name)).all() == ["Tess Teacher"]
+
+
+def test_no_address_name_or_password_is_logged_or_tallied(app, db, course, caplog):
+    caplog.set_level(logging.DEBUG)
+    visitor = Visitor(app)
+    visitor.client.environ_base["REMOTE_ADDR"] = "203.0.113.9"
+    sign_in(practise(db, visitor), "nobody.here")
+    visitor.get("/join/WRONGCODE")
+    rows = [db.execute(select(table)).all() for table in Table.metadata.sorted_tables]
+    assert "tallies" in filled_tables(db)
+    assert not any(trace in f"{rows}{caplog.text}" for trace in ("203.0.113", "nobody", PASSWORD))
