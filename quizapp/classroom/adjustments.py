@@ -12,7 +12,7 @@ from quizapp.classroom.deadlines import in_zone, seal_released
 from quizapp.classroom.errors import NotFound
 from quizapp.classroom.scores import Score, score_of, scores_changed
 from quizapp.store.database import lock
-from quizapp.store.tables.assignments import Assignment, Extension, Override
+from quizapp.store.tables.assignments import Assignment, Extension, Override, Slot
 from quizapp.store.tables.courses import Member
 from quizapp.text import Refusal, msg
 
@@ -22,6 +22,12 @@ def student_of(db: Session, assignment: Assignment, member_id: int) -> Member:
     if member is None or member.course_id != assignment.course_id or member.role != "student":
         raise NotFound
     return member
+
+
+def slot_at(assignment: Assignment, position: int) -> Slot:
+    if not 1 <= position <= len(assignment.slots):
+        raise NotFound
+    return assignment.slots[position - 1]
 
 
 def extend_deadline(
@@ -88,9 +94,7 @@ def void_task(
     """A voided task leaves everyone's score and the maximum. Positions count from 1."""
     assignment = editable_assignment(db, actor, assignment_id)
     lock(db, assignment)
-    slot = next((slot for slot in assignment.slots if slot.position == position), None)
-    if slot is None:
-        raise NotFound
+    slot = slot_at(assignment, position)
     if slot.voided != voided:
         slot.voided = voided
         record(db, actor, assignment, "void" if voided else "restore", None, reason, task=position)

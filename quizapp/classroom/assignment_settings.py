@@ -3,22 +3,27 @@
 from collections.abc import Hashable
 from datetime import datetime
 from itertools import groupby
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from quizapp.classroom.deadlines import in_zone
 from quizapp.classroom.names import Name
-from quizapp.families import find_family
+from quizapp.families import all_families, find_family
 from quizapp.maths.model import Model
 from quizapp.sheets.plan import Level, NamesTask
 from quizapp.store.tables.assignments import Assignment, Slot, SolutionsShow
 from quizapp.store.tables.courses import Course
 from quizapp.tasks.drawing import levels_revealing
-from quizapp.text import Refusal, msg
+from quizapp.tasks.family import Family
+from quizapp.text import Refusal, joined, msg
 
 MAX_TASKS = 40
 MAX_TRIES = 10
+
+
+def families_of(course: Course) -> list[Family[Any]]:
+    return [f for f in all_families() if course.families is None or f.id in course.families]
 
 
 class Item(NamesTask):
@@ -45,13 +50,17 @@ class Item(NamesTask):
             return
         family = find_family(self.family)
         known = any(mistake.id == self.exposing for mistake in family.recognises)
-        if not known or self.level not in levels_revealing(family, self.exposing, flip):
+        levels = levels_revealing(family, self.exposing, flip) if known else ()
+        if not levels:
+            raise Refusal(
+                msg("“{family}” can’t show that mistake in this course.", family=family.title)
+            )
+        if self.level not in levels:
             raise Refusal(
                 msg(
-                    "“{family}” can’t show that mistake at level {level}. "
-                    "Choose another level or mistake.",
+                    "“{family}” shows that mistake only at these levels: {levels}.",
                     family=family.title,
-                    level=self.level,
+                    levels=joined(", ", levels),
                 )
             )
 

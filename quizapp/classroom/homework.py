@@ -98,7 +98,8 @@ def reach_assignment(db: Session, actor: Actor, assignment_id: int) -> tuple[Ass
 
 
 def homework_on(db: Session, assignments: Sequence[Assignment], member: Member) -> list[Homework]:
-    tasks, scores = _tasks_by_slot(db, assignments, member), shown_scores(db, assignments, member)
+    tasks = _tasks_by_slot(db, assignments, member.person_id)
+    scores = shown_scores(db, assignments, member)
     return [Homework(a, member, _entries(a, tasks), scores[a.id]) for a in assignments]
 
 
@@ -108,7 +109,7 @@ def start(db: Session, actor: Actor, assignment_id: int) -> StoredTask | None:
     require_current(assignment.course)
     if member.role == "student" and phase(assignment, member.person_id) != "open":
         raise Conflict(msg("This assignment is not open."))
-    entries = _entries(assignment, _tasks_by_slot(db, [assignment], member))
+    entries = _entries(assignment, _tasks_by_slot(db, [assignment], member.person_id))
     if lacking := [entry for entry in entries if entry.needs_task]:
         require_not_forfeited(db, member, assignment.id)
         rows = list(_draw(db, assignment, member, [entry.slot for entry in lacking]))
@@ -116,8 +117,18 @@ def start(db: Session, actor: Actor, assignment_id: int) -> StoredTask | None:
             db.execute(update(StoredTask).where(StoredTask.id.in_(spent)).values(slot_id=None))
         # Of two clicks at once, the second finds every slot taken.
         db.execute(upsert(db, StoredTask).on_conflict_do_nothing(), rows)
-        entries = _entries(assignment, _tasks_by_slot(db, [assignment], member))
+        entries = _entries(assignment, _tasks_by_slot(db, [assignment], member.person_id))
     return next((entry.stored for entry in entries if entry.is_open), None)
+
+
+def next_open(db: Session, stored: StoredTask) -> StoredTask | None:
+    """Another open task of the same assignment: the following one, or else an earlier one."""
+    if stored.assignment is None or stored.slot is None:
+        return None
+    tasks = _tasks_by_slot(db, [stored.assignment], stored.person_id)
+    entries, here = _entries(stored.assignment, tasks), stored.slot.position
+    onward = (e.stored for e in entries[here:] + entries[:here] if e.is_open)
+    return next((other for other in onward if other and other is not stored), None)
 
 
 def reset_preview(db: Session, actor: Actor, assignment_id: int) -> None:
@@ -128,11 +139,11 @@ def reset_preview(db: Session, actor: Actor, assignment_id: int) -> None:
 
 
 def _tasks_by_slot(
-    db: Session, assignments: Sequence[Assignment], member: Member
+    db: Session, assignments: Sequence[Assignment], person_id: int
 ) -> dict[int | None, StoredTask]:
     query = select(StoredTask).where(
         StoredTask.assignment_id.in_(assignment.id for assignment in assignments),
-        StoredTask.person_id == member.person_id,
+        StoredTask.person_id == person_id,
     )
     return {stored.slot_id: stored for stored in db.scalars(query)}
 

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, case, func, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, case, func, select
 from sqlalchemy.orm import Session, selectinload
 
 from quizapp.classroom.access import Actor, taught_course
@@ -32,6 +32,8 @@ class Score(NamedTuple):
 
 Scores = Mapping[int, Mapping[int, Score]]
 """By assignment id, then by member id."""
+Mark = SQLColumnExpression[float | None]
+"""What a task earns."""
 
 
 @dataclass(frozen=True)
@@ -72,9 +74,32 @@ def score_of(db: Session, assignment: Assignment, student: Member) -> Score:
     return scores_of(db, [assignment], [student])[assignment.id][student.id]
 
 
-def scores_of(db: Session, assignments: Sequence[Assignment], students: Sequence[Member]) -> Scores:
-    """For teachers' eyes, in two queries."""
-    return _add_up(db, assignments, students, _counts(assignments))
+def scores_of(
+    db: Session,
+    assignments: Sequence[Assignment],
+    students: Sequence[Member],
+    mark: Mark = StoredTask.score,
+) -> Scores:
+    """For teachers' eyes, in two queries. With another `mark`, it tells what would be."""
+    maxima = {assignment.id: assignment.maximum for assignment in assignments}
+    members = {student.person_id: student.id for student in students}
+    scores = {key: dict.fromkeys(members.values(), Score(None, top)) for key, top in maxima.items()}
+
+    whose = (StoredTask.assignment_id, StoredTask.person_id)
+    uncounted = [slot.id for a in assignments for slot in a.all_slots if not slot.counts]
+    sums = select(*whose, func.sum(_only_if(StoredTask.slot_id.not_in(uncounted), mark)))
+    sums = sums.where(StoredTask.assignment_id.in_(maxima)).group_by(*whose)
+    if len(members) == 1:
+        sums = sums.where(StoredTask.person_id.in_(members))
+    for key, person_id, points in db.execute(sums).all():
+        if key and points is not None and person_id in members:
+            scores[key][members[person_id]] = Score(round(points, 2), maxima[key])
+
+    overrides = select(Override.assignment_id, Override.member_id, Override.share)
+    for key, member_id, share in db.execute(overrides.where(Override.assignment_id.in_(maxima))):
+        if member_id in scores[key]:
+            scores[key][member_id] = Score(round(share * maxima[key], 2), maxima[key], True)
+    return scores
 
 
 def shown_scores(
@@ -91,7 +116,7 @@ def shown_scores(
         StoredTask.score.is_not(None),
     )
     finished = [t.id for key, t in db.execute(tried) if key and why_finished(by_id[key], t)]
-    scores = _add_up(db, assignments, [student], _counts(assignments) & StoredTask.id.in_(finished))
+    scores = scores_of(db, assignments, [student], _only_if(StoredTask.id.in_(finished)))
     return {assignment_id: column[student.id] for assignment_id, column in scores.items()}
 
 
@@ -102,34 +127,6 @@ def scores_changed(
     db.flush()
 
 
-def _counts(assignments: Sequence[Assignment]) -> ColumnElement[bool]:
-    return StoredTask.slot_id.not_in(
-        [slot.id for assignment in assignments for slot in assignment.all_slots if not slot.counts]
-    )
-
-
-def _add_up(
-    db: Session,
-    assignments: Sequence[Assignment],
-    students: Sequence[Member],
-    counts: ColumnElement[bool],
-) -> Scores:
-    maxima = {assignment.id: assignment.maximum for assignment in assignments}
-    members = {student.person_id: student.id for student in students}
-    scores = {key: dict.fromkeys(members.values(), Score(None, top)) for key, top in maxima.items()}
-
-    whose = (StoredTask.assignment_id, StoredTask.person_id)
+def _only_if(condition: ColumnElement[bool], mark: Mark = StoredTask.score) -> Mark:
     # Times 0 rather than left out: whoever answered only a voided task was not absent.
-    sums = select(*whose, func.sum(StoredTask.score * case((counts, 1), else_=0)))
-    sums = sums.where(StoredTask.assignment_id.in_(maxima)).group_by(*whose)
-    if len(members) == 1:
-        sums = sums.where(StoredTask.person_id.in_(members))
-    for key, person_id, points in db.execute(sums).all():
-        if key and points is not None and person_id in members:
-            scores[key][members[person_id]] = Score(round(points, 2), maxima[key])
-
-    overrides = select(Override.assignment_id, Override.member_id, Override.share)
-    for key, member_id, share in db.execute(overrides.where(Override.assignment_id.in_(maxima))):
-        if member_id in scores[key]:
-            scores[key][member_id] = Score(round(share * maxima[key], 2), maxima[key], True)
-    return scores
+    return mark * case((condition, 1), else_=0)

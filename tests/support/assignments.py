@@ -6,6 +6,12 @@ from quizapp.classroom.assignment_settings import AssignmentSettings
 from quizapp.classroom.assignments import create_assignment
 from quizapp.classroom.tasks import task_of
 
+PINNED = {
+    "family": "conv1d",
+    "givens": {"op": "conv1d", "input": [[1, 2, 4, 8, 16]], "kernel": [[[1, 2]]]},
+}
+"""Its key is (5, 10, 20, 40)."""
+
 
 def assignment_settings(**changes):
     items = [{"family": "conv1d", "count": 2}]

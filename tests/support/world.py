@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import select
 
-from quizapp.classroom import self_tests
+from quizapp.classroom import regrading, self_tests
 from quizapp.classroom.access import Actor
 from quizapp.store.tables.courses import Member
 from tests.support.accounts import add_account
@@ -54,6 +54,8 @@ def seed_world(app, db):
         "assignment_id": assignment.id,
         "address": task.address,
         "attempt_id": answer(db, task, wrong_cells=1).id,
+        "position": 1,
+        "regrade_id": regrading.begin_regrade(db, Actor(teacher), assignment.id).id,
         "self_test:key": self_tests.begin(db, Actor(people["student"]), course.id).key,
     }
     db.commit()

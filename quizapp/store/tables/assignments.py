@@ -116,6 +116,12 @@ class Change(Table):
     teacher: Mapped[Person | None] = relationship(lazy="joined")
     member: Mapped[Member | None] = relationship(lazy="joined")
 
+    @property
+    def due_at(self) -> datetime | None:
+        """Of an extension."""
+        written = self.details.get("due_at")
+        return datetime.fromisoformat(written) if written else None
+
 
 class Regrade(Table):
     """A second marking of an assignment's stored answers, which waits for the teacher's consent."""

@@ -1,0 +1,179 @@
+"""Marks stored answers again. Nothing changes until the teacher has seen what would."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Select, delete, func, insert, select, update
+from sqlalchemy.orm import Session, selectinload
+
+from quizapp.classroom.access import Actor
+from quizapp.classroom.assignments import editable_assignment, taught_assignment
+from quizapp.classroom.attempts import grade_of
+from quizapp.classroom.changes import record
+from quizapp.classroom.deadlines import seal_released
+from quizapp.classroom.errors import Conflict, NotFound
+from quizapp.classroom.jobs import Run, enqueue, find_job, job
+from quizapp.classroom.scores import Mark, Score, scores_changed, scores_of, students_in
+from quizapp.store.database import lock, upsert
+from quizapp.store.tables.assignments import Assignment, Finding, Regrade
+from quizapp.store.tables.courses import Member
+from quizapp.store.tables.jobs import Job
+from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
+from quizapp.text import Refusal, msg
+
+CHECKED_AT_ONCE = 100
+"""With more attempts than this, checking is a job."""
+_BATCH = 500
+
+
+class Effect(NamedTuple):
+    student: Member
+    before: Score
+    after: Score
+
+
+class Outlook(NamedTuple):
+    attempts: int
+    """How many would get another mark or diagnosis."""
+    effects: Sequence[Effect]
+    """The students whose score would change."""
+
+
+def begin_regrade(db: Session, actor: Actor, assignment_id: int) -> Regrade:
+    """Takes the place of the assignment's earlier regrade."""
+    assignment = editable_assignment(db, actor, assignment_id)
+    regrade = Regrade(assignment_id=assignment.id, checked=0, unreadable=0)
+    is_small = _count(db, assignment.id) <= CHECKED_AT_ONCE
+    findings = _check(regrade, _batch(db, assignment.id, after=0)) if is_small else []
+    lock(db, assignment)
+    earlier = db.scalars(select(Regrade.id).filter_by(assignment_id=assignment.id)).all()
+    db.add(regrade)
+    db.flush()  # Before the deletion, so that SQLite can't hand out an earlier one's id again.
+    db.execute(delete(Regrade).where(Regrade.id.in_(earlier)))
+    if is_small:
+        _store(db, regrade, findings)
+        regrade.state = "ready"
+    else:
+        enqueue(db, check_regrade, {"regrade_id": regrade.id}, key=str(assignment.id))
+    return regrade
+
+
+@job("regrade", lane="regrades")
+def check_regrade(db: Session, run: Run, regrade_id: int) -> None:
+    if (regrade := db.get(Regrade, regrade_id)) is None:
+        return
+    regrade.checked = regrade.unreadable = last = 0
+    db.commit()
+    total = _count(db, regrade.assignment_id)
+    while batch := _batch(db, regrade.assignment_id, after=last):
+        _store(db, regrade, _check(regrade, batch))
+        db.commit()
+        run.report(regrade.checked, total)
+        last = batch[-1][0].id
+    regrade.state = "ready"
+
+
+def find_regrade(db: Session, actor: Actor, regrade_id: int) -> tuple[Regrade, Assignment]:
+    if (regrade := db.get(Regrade, regrade_id)) is None:
+        raise NotFound
+    return regrade, taught_assignment(db, actor, regrade.assignment_id)
+
+
+def job_of(db: Session, regrade: Regrade) -> Job | None:
+    return find_job(db, check_regrade, str(regrade.assignment_id))
+
+
+def outlook(db: Session, regrade: Regrade, assignment: Assignment) -> Outlook:
+    students = students_in(db, assignment.course)
+    before = scores_of(db, [assignment], students)[assignment.id]
+    after = scores_of(db, [assignment], students, _new_mark(regrade))[assignment.id]
+    effects = [Effect(s, before[s.id], after[s.id]) for s in students]
+    attempts = db.execute(select(func.count()).where(Finding.regrade_id == regrade.id)).scalar_one()
+    return Outlook(attempts, [effect for effect in effects if effect.before != effect.after])
+
+
+def apply_regrade(db: Session, actor: Actor, regrade_id: int, reason: str = "") -> Regrade:
+    regrade, assignment = find_regrade(db, actor, regrade_id)
+    seal_released(db, editable_assignment(db, actor, assignment.id))
+    lock(db, regrade)
+    if regrade.state == "checking":
+        raise Conflict(msg("The answers are still being checked."))
+    if regrade.state == "ready":
+        attempts, effects = outlook(db, regrade, assignment)
+        _rewrite(db, regrade)
+        regrade.state = "applied"
+        record(db, actor, assignment, "regrade", None, reason, attempts=attempts)
+        for student, before, after in effects:
+            points = {"before": before.points, "after": after.points}
+            record(db, actor, assignment, "regrade", student, reason, **points)
+        scores_changed(db, assignment, [effect.student.person_id for effect in effects])
+    return regrade
+
+
+def _attempts(assignment_id: int) -> Select[Attempt, StoredTask]:
+    of_students = (StoredTask.assignment_id == assignment_id, StoredTask.purpose == "assignment")
+    return select(Attempt, StoredTask).join(StoredTask).where(*of_students)
+
+
+def _count(db: Session, assignment_id: int) -> int:
+    counted = _attempts(assignment_id).with_only_columns(func.count(Attempt.id))
+    return db.execute(counted).scalar_one()
+
+
+def _batch(db: Session, assignment_id: int, after: int) -> Sequence[tuple[Attempt, StoredTask]]:
+    query = _attempts(assignment_id).where(Attempt.id > after).order_by(Attempt.id).limit(_BATCH)
+    return db.execute(query.options(selectinload(Attempt.diagnoses))).all()
+
+
+def _check(
+    regrade: Regrade, batch: Sequence[tuple[Attempt, StoredTask]]
+) -> list[dict[str, object]]:
+    findings: list[dict[str, object]] = []
+    for attempt, stored in batch:
+        regrade.checked += 1
+        try:
+            result = grade_of(stored, attempt)
+        except Refusal:
+            regrade.unreadable += 1
+            continue
+        score, mistakes = float(result.score), sorted(w.mistake.id for w in result.mistakes)
+        if (score, mistakes) != (attempt.score, sorted(d.mistake for d in attempt.diagnoses)):
+            findings.append({"attempt_id": attempt.id, "score": score, "mistakes": mistakes})
+    return findings
+
+
+def _store(db: Session, regrade: Regrade, findings: Sequence[dict[str, object]]) -> None:
+    if findings:
+        rows = [{"regrade_id": regrade.id, **finding} for finding in findings]
+        db.execute(upsert(db, Finding).on_conflict_do_nothing(), rows)
+
+
+def _new_mark(regrade: Regrade) -> Mark:
+    """A task's best try, after the regrade."""
+    found = (Finding.attempt_id == Attempt.id) & (Finding.regrade_id == regrade.id)
+    best = select(func.max(func.coalesce(Finding.score, Attempt.score))).select_from(Attempt)
+    best = best.outerjoin(Finding, found).where(Attempt.task_id == StoredTask.id)
+    return best.scalar_subquery()
+
+
+def _rewrite(db: Session, regrade: Regrade) -> None:
+    """Changes marks and diagnoses. What was typed stays as it is."""
+    ours = Finding.regrade_id == regrade.id
+    tasks = select(Attempt.task_id).join(Finding).where(ours)
+    db.execute(update(StoredTask).where(StoredTask.id.in_(tasks)).values(score=_new_mark(regrade)))
+    db.execute(
+        update(Attempt).where(Attempt.id == Finding.attempt_id, ours).values(score=Finding.score),
+        execution_options={"synchronize_session": "fetch"},
+    )
+    db.execute(
+        delete(Diagnosis).where(Diagnosis.attempt_id.in_(select(Finding.attempt_id).where(ours)))
+    )
+    diagnoses = [
+        {"attempt_id": attempt_id, "mistake": mistake}
+        for attempt_id, found in db.execute(
+            select(Finding.attempt_id, Finding.mistakes).where(ours)
+        )
+        for mistake in found
+    ]
+    if diagnoses:
+        db.execute(insert(Diagnosis), diagnoses)

@@ -1,0 +1,112 @@
+"""The form itself. `templates/teacher/own_numbers.html` shows it inside a page's own `<form>`."""
+
+import secrets
+from typing import Any
+
+from pydantic import ValidationError
+from werkzeug.datastructures import MultiDict
+from wtforms import BooleanField, Field, SelectChoice, SelectField, StringField, TextAreaField
+from wtforms.form import BaseForm
+
+from quizapp.maths import exact_json
+from quizapp.maths.model import Model, describe_faults
+from quizapp.maths.pasted import order_caveat
+from quizapp.tasks.conventions import Conventions
+from quizapp.tasks.drawing import draw_task
+from quizapp.tasks.family import Family, Task
+from quizapp.text import Message, Refusal, msg, translator
+from quizapp.web.language import lang, say
+from quizapp.web.own_numbers.labels import label_of, option_label
+from quizapp.web.own_numbers.notations import Choice, Layers, Notation, Switch, notation_for
+
+_EXAMPLE, _REDRAW = "own-example", "own-redraw"
+
+
+class OwnNumbers:
+    """Starts from the givens or a drawn example. What has no field stays as it is there."""
+
+    def __init__(
+        self,
+        family: Family[Any],
+        level: int,
+        conventions: Conventions,
+        givens: object = None,
+        typed: MultiDict[str, str] | None = None,
+    ) -> None:
+        if typed and _REDRAW in typed:
+            givens = typed = None
+        elif typed and _EXAMPLE in typed:
+            givens = exact_json.loads(typed[_EXAMPLE])
+        else:
+            typed = None
+        self.family, self.axes = family, conventions.axes
+        self.example: Model = (
+            draw_task(family, level, secrets.token_hex(8), conventions.flip)
+            if givens is None
+            else family.task(givens)
+        ).givens
+        self._notations = {
+            name: notation
+            for name, field in type(self.example).model_fields.items()
+            if (notation := notation_for(name, field, getattr(self.example, name), self.axes))
+        }
+        self.fields = BaseForm(
+            {name: self._field(name, notation) for name, notation in self._notations.items()},
+            prefix="own-",
+        )
+        self.fields.process(typed)
+        self.problem: Message | None = None
+        self.caveat: Message | None = None
+        self.task = self._read()
+        """None while something is wrong."""
+
+    @property
+    def example_json(self) -> str:
+        return exact_json.dumps(self.example)
+
+    def _field(self, name: str, notation: Notation) -> Field:
+        label, value = say(label_of(name)), getattr(self.example, name)
+        if isinstance(notation, Switch):
+            return BooleanField(label, default=value)
+        text = "" if value is None else notation.write(value, translator(lang(), self.axes))
+        if isinstance(notation, Choice):
+            choices = [
+                SelectChoice(option, say(option_label(option))) for option in notation.options
+            ]
+            return SelectField(label, choices=choices, default=text)
+        kind = TextAreaField if notation.has_lines else StringField
+        return kind(label, default=text, description=say(notation.hint or ""))
+
+    def _read(self) -> Task | None:
+        values = dict(self.example)
+        for name in self._notations:
+            try:
+                values[name] = self._value(name)
+            except Refusal as refusal:
+                self._blame(name, refusal.message)
+        if self.problem:
+            return None
+        try:
+            return Task(self.family, type(self.example).model_validate(values))
+        except ValidationError as error:
+            location = error.errors()[0]["loc"]
+            self._blame(str(location[0]) if location else "", describe_faults(error))
+            return None
+
+    def _value(self, name: str) -> object:
+        typed, notation = self.fields[name].data, self._notations[name]
+        if isinstance(notation, Switch):
+            return typed
+        if typed and typed.strip():
+            if isinstance(notation, Layers):
+                self.caveat = order_caveat(typed)
+            return notation.read(typed)
+        if (declared := type(self.example).model_fields[name]).is_required():
+            raise Refusal(msg("Please fill this in."))
+        return declared.default
+
+    def _blame(self, name: str, cause: Message) -> None:
+        if name in self.fields:
+            self.fields[name].errors = [say(cause)]
+            cause = msg("Please correct the marked fields.")
+        self.problem = cause

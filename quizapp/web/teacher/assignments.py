@@ -1,0 +1,67 @@
+"""Making, editing, previewing and deleting an assignment."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from quizapp.classroom import assignments, homework
+from quizapp.classroom.access import editable_course
+from quizapp.classroom.results import answered_tasks
+from quizapp.text import msg
+from quizapp.web.context import db
+from quizapp.web.guard import Who, allow
+from quizapp.web.identity import actor
+from quizapp.web.language import tell
+from quizapp.web.submissions import form_page
+from quizapp.web.teacher.assignment_editor import Editor
+
+blueprint = Blueprint("assignments", __name__)
+
+
+@blueprint.route("/courses/<int:course_id>/assignments/new", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def new(course_id: int) -> ResponseReturnValue:
+    return _editing(Editor(editable_course(db(), actor(), course_id)))
+
+
+@blueprint.route("/assignments/<int:assignment_id>/edit", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def edit(assignment_id: int) -> ResponseReturnValue:
+    assignment = assignments.editable_assignment(db(), actor(), assignment_id)
+    return _editing(Editor(assignment.course, assignment))
+
+
+@blueprint.route("/assignments/<int:assignment_id>/delete", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def delete(assignment_id: int) -> ResponseReturnValue:
+    assignment = assignments.editable_assignment(db(), actor(), assignment_id)
+    if request.method == "GET":
+        return render_template(
+            "teacher/delete_assignment.html",
+            course=assignment.course,
+            assignment=assignment,
+            answers=answered_tasks(db(), assignment),
+        )
+    assignments.delete_assignment(db(), actor(), assignment_id)
+    tell(msg("The assignment is deleted."))
+    return redirect(url_for("homework.course", course_id=assignment.course_id), 303)
+
+
+@blueprint.route("/assignments/<int:assignment_id>/preview", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def preview(assignment_id: int) -> ResponseReturnValue:
+    """A POST resets it."""
+    assignments.taught_assignment(db(), actor(), assignment_id)
+    if request.method == "POST":
+        homework.reset_preview(db(), actor(), assignment_id)
+        return redirect(request.path, 303)
+    work = homework.find_homework(db(), actor(), assignment_id)
+    return render_template("practice/assignment.html", work=work, is_forfeited=False)
+
+
+def _editing(editor: Editor) -> ResponseReturnValue:
+    if saved := editor.act():
+        tell(msg("The assignment is saved."))
+        return redirect(url_for("homework.show", assignment_id=saved.id), 303)
+    return form_page(
+        "teacher/edit_assignment.html", editor.form, editor=editor, course=editor.course
+    )

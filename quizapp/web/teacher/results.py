@@ -1,0 +1,156 @@
+"""An assignment's results: of the class, of one student, of one attempt. And their correction."""
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import StringField
+from wtforms.validators import Length
+
+from quizapp.classroom import adjustments, results, scores
+from quizapp.classroom.access import taught_course
+from quizapp.classroom.assignments import editable_assignment, taught_assignment
+from quizapp.classroom.changes import MAX_REASON, changes_to
+from quizapp.classroom.deadlines import phase
+from quizapp.classroom.rules import rules_for
+from quizapp.classroom.tasks import task_of
+from quizapp.families import all_mistakes
+from quizapp.store.tables.assignments import Assignment
+from quizapp.tasks.reading import read_number
+from quizapp.text import Sayable, msg
+from quizapp.web.context import db
+from quizapp.web.forms import Form, Label
+from quizapp.web.guard import Who, allow
+from quizapp.web.identity import actor
+from quizapp.web.language import tell
+from quizapp.web.submissions import form_page, refusals_at
+from quizapp.web.teacher.assignment_form import SOLUTIONS, local_time, time_field
+
+blueprint = Blueprint("results", __name__)
+
+
+class ReasonForm(Form):
+    reason = StringField(Label(msg("Reason, for the record")), [Length(max=MAX_REASON)], default="")
+
+
+class OverrideForm(ReasonForm):
+    points = StringField(Label(msg("Points")))
+
+
+class ExtensionForm(ReasonForm):
+    due_at = time_field(Label(msg("Deadline")))
+
+
+def course_page(course_id: int) -> str:
+    course = taught_course(db(), actor(), course_id)
+    listed, students = scores.assignments_in(db(), course), scores.students_in(db(), course)
+    table = scores.scores_of(db(), listed, students)
+    return render_template(
+        "teacher/assignments.html",
+        course=course,
+        rows=[(each, phase(each), results.summarise(table[each.id].values())) for each in listed],
+        class_size=len(students),
+    )
+
+
+def assignment_page(assignment: Assignment) -> str:
+    students = scores.students_in(db(), assignment.course)
+    column = scores.scores_of(db(), [assignment], students)[assignment.id]
+    return render_template(
+        "teacher/assignment.html",
+        course=assignment.course,
+        assignment=assignment,
+        phase=phase(assignment),
+        solutions=SOLUTIONS[assignment.solutions],
+        students=students,
+        scores=column,
+        summary=results.summarise(column.values()),
+        tasks=results.task_summaries(db(), assignment),
+        extended={extension.member_id: extension.due_at for extension in assignment.extensions},
+        changes=[c for c in changes_to(db(), assignment) if c.kind != "regrade" or not c.member],
+    )
+
+
+@blueprint.route(
+    "/assignments/<int:assignment_id>/students/<int:member_id>", methods=["GET", "POST"]
+)
+@allow(Who.TEACHER)
+def student(assignment_id: int, member_id: int) -> ResponseReturnValue:
+    assignment = taught_assignment(db(), actor(), assignment_id)
+    member = adjustments.student_of(db(), assignment, member_id)
+    due_at, sent = assignment.due_for(member.person_id), request.form.get("form")
+    forms = {name: request.form if name == sent else None for name in ("override", "extension")}
+    override = OverrideForm(forms["override"], prefix="override")
+    extension = ExtensionForm(
+        forms["extension"], prefix="extension", due_at=local_time(due_at, assignment.course)
+    )
+    whose, undo = (db(), actor(), assignment_id, member_id), "undo" in request.form
+    if sent == "override" and override.validate():
+        with refusals_at(override.points):
+            points = None if undo else _points(override.points.data or "", assignment.maximum)
+            adjustments.override_score(*whose, points, override.reason.data or "")
+            return _saved(request.path)
+    if sent == "extension" and extension.validate():
+        with refusals_at(extension.due_at):
+            until = None if undo else extension.due_at.data
+            adjustments.extend_deadline(*whose, until, extension.reason.data or "")
+            return _saved(request.path)
+    return form_page(
+        "teacher/student_results.html",
+        extension if sent == "extension" else override,
+        override=override,
+        extension=extension,
+        course=assignment.course,
+        assignment=assignment,
+        student=member,
+        due_at=due_at,
+        score=scores.score_of(db(), assignment, member),
+        work=results.work_of(db(), assignment, member),
+        changes=changes_to(db(), assignment, member),
+    )
+
+
+@blueprint.route("/assignments/<int:assignment_id>/tasks/<int:position>", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def void(assignment_id: int, position: int) -> ResponseReturnValue:
+    assignment, form = editable_assignment(db(), actor(), assignment_id), ReasonForm()
+    slot = adjustments.slot_at(assignment, position)
+    if form.validate_on_submit():
+        voided, reason = "undo" not in request.form, form.reason.data or ""
+        adjustments.void_task(db(), actor(), assignment_id, position, voided, reason)
+        return _saved(url_for("homework.show", assignment_id=assignment_id))
+    return form_page(
+        "teacher/void_task.html", form, course=assignment.course, assignment=assignment, slot=slot
+    )
+
+
+@blueprint.get("/attempts/<int:attempt_id>")
+@allow(Who.TEACHER)
+def attempt(attempt_id: int) -> str:
+    shown, stored, member = results.taught_attempt(db(), actor(), attempt_id)
+    could_try_again = stored.assignment is not None and shown.number < stored.tries
+    return render_template(
+        "teacher/attempt.html",
+        course=member.course,
+        student=member,
+        stored=stored,
+        attempt=shown,
+        task=task_of(stored),
+        told="parts" if could_try_again else rules_for(db(), stored).feedback,
+    )
+
+
+@blueprint.app_template_global()
+def mistake_title(mistake_id: str) -> Sayable:
+    mistake = all_mistakes().get(mistake_id)
+    return mistake.title if mistake else mistake_id
+
+
+def _points(typed: str, maximum: int) -> float:
+    """`3,5` and `70 %` are the same, out of 5."""
+    if typed.strip().endswith("%"):
+        return float(read_number(typed.strip().removesuffix("%")) * maximum / 100)
+    return float(read_number(typed))
+
+
+def _saved(path: str) -> ResponseReturnValue:
+    tell(msg("The change is saved and recorded."))
+    return redirect(path, 303)

@@ -1,0 +1,154 @@
+from datetime import timedelta
+from types import SimpleNamespace
+
+import pytest
+from sqlalchemy import select
+
+from quizapp import clock
+from quizapp.classroom.access import Actor, membership
+from quizapp.classroom.assignment_settings import AssignmentSettings
+from quizapp.store.tables.assignments import Assignment
+from tests.support.accessibility import assert_accessible
+from tests.support.answering import sign_in_browser
+from tests.support.assignments import PINNED, add_assignment, answer, begin
+from tests.support.visitors import Visitor, add_course, add_person, page, text_of
+
+
+@pytest.fixture
+def room(app, db):
+    teacher, ada = add_person(db, "teacher", name="The Teacher"), add_person(db)
+    course = add_course(db, teacher, [ada], time_zone="Europe/Warsaw")
+    return SimpleNamespace(
+        teacher=Visitor(app, teacher),
+        student=Visitor(app, ada),
+        ada=ada,
+        member=membership(db, Actor(ada), course.id),
+        home=f"/courses/{course.id}",
+        assign=lambda **changes: add_assignment(db, teacher, course, **changes),
+    )
+
+
+def press(visitor, response, button, value="1", **changes):
+    """Sends the page's form as a browser would."""
+    [form] = page(response).xpath("//main//form")
+    typed = {**dict(form.form_values()), **changes, button: value}
+    return visitor.post(response.request.path, typed)
+
+
+def test_the_editor_adds_moves_removes_and_pins_without_scripts(db, room):
+    editor = room.teacher.get(f"{room.home}/assignments/new")
+    typed = {"title": "<b>Week 1", "due_at": "2031-07-01T18:00", "own_family": "conv1d"}
+    editor = press(room.teacher, editor, "more", ["patch", "pooling", "conv2d"], **typed)
+    editor = press(room.teacher, editor, "raise", "2", **{"rows-2-count": "3", "rows-2-level": "2"})
+    editor = press(room.teacher, editor, "remove", "0")
+    editor = press(room.teacher, editor, "pin", "new")
+    numbers = {"own-input": "1 2 4 8 16", "own-kernel": "1 two"}
+    editor = press(room.teacher, editor, "own-keep", **numbers)
+    assert "is not a number" in text_of(editor)
+    editor = press(room.teacher, editor, "own-keep", **{"own-kernel": "1 2"})
+    saved = press(room.teacher, editor, "save")
+
+    assert "<b>Week 1" in text_of(saved)
+    assert "Jul 1, 2031, 18:00 (Europe/Warsaw)" in text_of(saved)
+    assignment = db.scalar(select(Assignment))
+    items = [{"family": "conv2d", "level": 2, "count": 3}, {"family": "pooling"}, PINNED]
+    expected = {"title": "<b>Week 1", "items": items, "due_at": "2031-07-01T16:00Z"}
+    assert AssignmentSettings.of(assignment) == AssignmentSettings.parse(expected)
+
+    unchanged = press(room.teacher, room.teacher.get(f"/assignments/{assignment.id}/edit"), "save")
+    assert "is saved" in text_of(unchanged)
+    assert "Record of changes" not in text_of(unchanged)
+
+
+def test_a_refused_form_comes_back_as_typed(room):
+    wish = "title=Remedy&family=parameters&count=3&exposing=no-bias"
+    editor = room.teacher.get(f"{room.home}/assignments/new?{wish}")
+    refused = press(room.teacher, editor, "save", due_at="2027-03-28T02:30")
+    assert refused.status_code == 422
+    assert "doesn’t exist in Europe/Warsaw" in text_of(refused)
+    kept = dict(page(refused).xpath("//main//form")[0].form_values())
+    assert (kept["title"], kept["due_at"]) == ("Remedy", "2027-03-28T02:30")
+    assert (kept["rows-0-count"], kept["rows-0-exposing"]) == ("3", "no-bias")
+
+
+def test_before_the_last_try_no_page_tells_a_near_miss_from_a_far_one(app, db):
+    teacher, students = add_person(db, "teacher"), [add_person(db), add_person(db)]
+    course = add_course(db, teacher, students)
+    assignment = add_assignment(db, teacher, course, items=[PINNED])
+    seen = []
+    for student, wrong_cells in zip(students, (1, 3), strict=True):
+        [stored] = begin(db, student, assignment)
+        answer(db, stored, wrong_cells)
+        paths = ("/", "/progress", f"/courses/{course.id}", f"/assignments/{assignment.id}")
+        visitor = Visitor(app, student)
+        seen.append([text_of(visitor.get(path)) for path in (*paths, f"/tasks/{stored.address}")])
+    assert seen[0] == seen[1]
+    assert "Worked solution" not in seen[0][-1]
+
+
+def test_a_student_works_through_an_assignment(db, room):
+    assignment = room.assign()
+    room.assign(title="Secret draft", draft=True)
+    listed = text_of(room.student.get(room.home))
+    assert "Not begun" in listed
+    assert "Secret draft" not in listed
+    first = room.student.post(f"/assignments/{assignment.id}/start")
+    assert "Task 1 of 2" in text_of(first)
+    for stored in begin(db, room.ada, assignment):
+        answer(db, stored)
+    assert "Finished Points: 2 / 2" in text_of(room.student.get(room.home))
+
+
+def test_a_teacher_corrects_and_reads_the_record(db, room):
+    assignment = room.assign(items=[PINNED, {"family": "patch"}], due_at="2031-07-01T18:00")
+    attempt = answer(db, begin(db, room.ada, assignment)[0], wrong_cells=1)
+    home = f"/assignments/{assignment.id}"
+    results = f"{home}/students/{room.member.id}"
+    assert "all that the student was told" in text_of(room.teacher.get(f"/attempts/{attempt.id}"))
+
+    for typed, status in (("3", 422), ("many", 422), ("", 422), ("1,5", 200), ("50 %", 200)):
+        sent = room.teacher.post(results, {"form": "override", "override-points": typed})
+        assert sent.status_code == status
+    room.teacher.post(results, {"form": "extension", "extension-due_at": "2031-07-08T18:00"})
+    record = text_of(room.teacher.post(f"{home}/tasks/2", {"reason": "Not taught"}))
+    for line in (
+        "Task 2 voided. Not taught",
+        "Student 1: Deadline extended to Jul 8, 2031, 18:00.",
+        "Student 1: Points set by hand: 0.75 → 1.5",
+        "Set by hand 0.5 / 1",
+    ):
+        assert line in record
+    assert "Nobody’s points would change" in text_of(room.teacher.post(f"{home}/regrades"))
+    assert "1 answered task" in text_of(room.teacher.get(f"{home}/delete"))
+    assert "No assignments yet" in text_of(room.teacher.post(f"{home}/delete"))
+
+
+def test_only_the_courses_teacher_reaches_its_results(app, db, room):
+    assignment = room.assign()
+    attempt = answer(db, begin(db, room.ada, assignment)[0])
+    home = f"/assignments/{assignment.id}"
+    regrade = room.teacher.post(f"{home}/regrades").request.path
+    pages = ["edit", "delete", "preview", "tasks/1", f"students/{room.member.id}"]
+    paths = [*(f"{home}/{name}" for name in pages), regrade, f"/attempts/{attempt.id}"]
+    stranger = Visitor(app, add_person(db, "teacher"))
+    assert {room.teacher.get(path).status_code for path in paths} == {200}
+    assert {room.student.get(path).status_code for path in paths} == {403}
+    assert {stranger.get(path).status_code for path in (*paths, home, room.home)} == {404}
+
+
+def test_setting_and_previewing_an_assignment_in_a_browser(new_page, site, room):
+    browser = new_page()
+    sign_in_browser(browser, site, room.teacher)
+    browser.goto(f"{site}{room.home}/assignments/new")
+    browser.get_by_label("Title").fill("Week 1")
+    browser.get_by_label("Deadline").fill(f"{clock.now() + timedelta(days=7):%Y-%m-%d}T18:00")
+    browser.locator("[name=more][value=pooling]").check()
+    browser.get_by_text("Add a task with your own numbers").click()
+    browser.get_by_role("button", name="Enter the numbers").click()
+    browser.get_by_role("button", name="Use this task").click()
+    browser.get_by_role("button", name="See or change them").wait_for()
+    assert_accessible(browser)
+    browser.get_by_label("Title").press("Enter")
+    browser.get_by_role("link", name="Preview as a student").click()
+    browser.get_by_role("button", name="Begin").click()
+    assert "Task 1 of 2" in browser.locator(".crumbs").inner_text()

@@ -1,0 +1,69 @@
+from fractions import Fraction
+
+import pytest
+from werkzeug.datastructures import MultiDict
+
+from quizapp.families import FAMILY_IDS, find_family
+from quizapp.tasks.conventions import Conventions
+from quizapp.tasks.family import LEVELS
+from quizapp.web.own_numbers import OwnNumbers
+
+
+def sent_back(family_id, level, changes=(), axes="chw"):
+    """The form as it was shown, and as it is after being sent with some fields changed."""
+    chosen = (find_family(family_id), level, Conventions(axes=axes))
+    shown = OwnNumbers(*chosen)
+    typed = {field.name: field.data for field in shown.fields if field.data}
+    typed |= {f"own-{name}": text for name, text in dict(changes).items()}
+    return shown, OwnNumbers(*chosen, typed=MultiDict(typed | {"own-example": shown.example_json}))
+
+
+@pytest.fixture(autouse=True)
+def in_polish(shared_app):
+    with shared_app.test_request_context("/?lang=pl"):
+        yield
+
+
+@pytest.mark.parametrize("family_id", FAMILY_IDS)
+def test_every_familys_example_comes_back_unchanged(family_id):
+    for level in LEVELS:
+        for axes in ("chw", "hwc"):
+            shown, returned = sent_back(family_id, level, axes=axes)
+            assert returned.task, [(field.name, field.data, field.errors) for field in shown.fields]
+            assert returned.task.givens == shown.example
+
+
+@pytest.mark.parametrize(
+    "grid", ["1 2\r\n3 4", "1\t2\n3\t4\n\n", "[[1, 2], [3, 4]]", "[1 2; 3 4]", "1, 2\n3, 4"]
+)
+def test_a_grid_is_read_as_people_write_it(grid):
+    changes = {"input": grid, "kernel": "0,5 −1", "stride": "1 × 1", "padding": " Valid"}
+    _, own = sent_back("conv2d", 1, changes)
+    assert own.task.key["result"] == ((Fraction(-3, 2),), (Fraction(-5, 2),))
+
+
+@pytest.mark.parametrize("maps", ["1 2\n\n3 4", "[[[1, 2]], [[3, 4]]]", "[[[1 2]]\n\n [[3 4]]]"])
+def test_blank_lines_or_brackets_part_channels(maps):
+    _, own = sent_back("conv2d", 1, {"input": maps, "kernel": "1\n\n10"})
+    assert own.task.key["result"] == ((31, 42),)
+
+
+def test_a_signal_may_be_pasted_as_a_column():
+    _, own = sent_back("conv1d", 1, {"input": "1\n2\n4", "kernel": "1, 2", "padding": "[[1, 0]]"})
+    assert own.task.key["result"] == (2, 5, 10)
+
+
+def test_a_pasted_model_follows_the_courses_axis_order():
+    model = "nn.Sequential(\n nn.Conv2d(3, 8, 5),\n nn.MaxPool2d(2),\n)"
+    _, own = sent_back("output-shape", 1, {"input": "32x28x3", "layers": model}, axes="hwc")
+    assert own.task.key["result"] == (8, 14, 12)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("input", "1 2\n3"), ("kernel", " "), ("stride", "0"), ("bias", "x")]
+)
+def test_a_fault_is_shown_at_its_field_and_the_text_is_kept(name, text):
+    _, own = sent_back("conv2d", 1, {name: text})
+    assert own.task is None
+    assert own.fields[name].errors
+    assert own.fields[name].data == text
