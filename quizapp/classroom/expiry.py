@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from sqlalchemy import delete, inspect, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from quizapp import clock
@@ -17,7 +17,7 @@ BATCH = 200
 def sweep(db: Session, _run: Run) -> None:
     """Commits batch by batch, so that no answer waits long for the database."""
     for table in (Person, OneTimeLink, Tally, EndedSignIn):
-        (key,) = inspect(table).primary_key
+        (key,) = table.__table__.primary_key
         has_run_out = table.expires_at <= clock.now()
         while batch := db.scalars(select(key).where(has_run_out).limit(BATCH)).all():
             db.execute(delete(table).where(key.in_(batch), has_run_out))

@@ -32,12 +32,20 @@ EXPORTED = {
     "extensions": "assignment_id due_at",
     "overrides": "assignment_id share",
     "changes": "assignment_id kind reason created_at",
+    "worksheets": "id title draft with_codes released created_at expires_at",
+    "paper_tasks": "task_id number",
+    "lms_identities": "issuer subject",
+    "lms_grades": "link_id state points maximum",
 }
 """The columns of each table that go out. Secrets and a task's givens are never among them."""
 
 NOT_EXPORTED = {
     "one_time_links": "holds only the hash of a code",
+    "exports": "a file that is made of a worksheet, and can be downloaded there",
+    "export_chunks": "a piece of such a file",
+    "paper_codes": "holds only a printed code and its tasks",
     "findings": "a regrade that the teacher has yet to accept",
+    "lms_selections": "an LMS's short-lived request, which holds its secrets",
 }
 """Every other table that leads to a person, and why."""
 

@@ -65,7 +65,7 @@ def authenticate(
     for limit, place in limits:
         if refusal := limit.refusal(db, login, place):
             raise refusal
-    if passwords.matches(person and person.password_hash, password) and person:
+    if passwords.matches(person.password_hash if person else None, password) and person:
         return person
     for limit, place in limits:
         limit.count(db, login, place)

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from sqlalchemy.orm import Session
 
+from quizapp.store.tables.courses import Course
 from quizapp.web.guard import Who, rule_of
 from tests.support.visitors import Visitor
 from tests.support.world import SECRET, seed_world
@@ -22,6 +23,7 @@ ADMITTED = {
 }
 OWNERS = {"teacher", "student"}
 SHARED_BY_THE_CLASS = {"course_id", "assignment_id"}
+FOR_ARCHIVED_COURSES = {"courses.archive", "courses.copy", "courses.delete"}
 
 
 @pytest.fixture
@@ -106,3 +108,17 @@ def leaks(role, reply):
         role, ("Student", "course", "homework")
     )
     return next((word for word in hidden if f"{SECRET} {word}".encode() in reply.data), None)
+
+
+def test_no_route_changes_an_archived_course(app, db, world):
+    db.get(Course, world.private["course_id"]).archived = True
+    db.get_transaction().commit()
+    accepted = {
+        rule.endpoint
+        for visit in [visits(app, world, role) for role in OWNERS]
+        for rule, method in routes(app)
+        if method != "GET"
+        for url, private in [fill(world, rule)]
+        if private and visit(method, url).status_code < 400
+    }
+    assert accepted <= FOR_ARCHIVED_COURSES

@@ -36,7 +36,10 @@ class CourseForm(NameForm):
         Label(msg("Language")),
         choices=[SelectChoice(code, known.name) for code, known in LANGUAGES.items()],
     )
-    time_zone = SelectField(Label(msg("Time zone of the deadlines")), choices=courses.time_zones)
+    time_zone = SelectField(
+        Label(msg("Time zone of the deadlines")),
+        choices=lambda: [SelectChoice(zone) for zone in courses.time_zones()],
+    )
     flip = SelectField(
         Label(msg("Does your lecture flip the kernel?")),
         choices=lambda: [
