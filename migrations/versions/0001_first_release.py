@@ -54,6 +54,27 @@ def upgrade() -> None:
         op.f("ix_jobs_state_kind_run_at"), "jobs", ["state", "kind", "run_at"], unique=False
     )
     op.create_table(
+        "lms_invitations",
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_lms_invitations")),
+    )
+    op.create_table(
+        "lms_platforms",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("issuer", sa.String(), nullable=False),
+        sa.Column("client_id", sa.String(), nullable=False),
+        sa.Column("auth_url", sa.String(), nullable=False),
+        sa.Column("token_url", sa.String(), nullable=False),
+        sa.Column("keys_url", sa.String(), nullable=False),
+        sa.Column("sites", sa.Text(), nullable=False),
+        sa.Column("deployments", sa.Text(), nullable=False),
+        sa.Column("keys", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lms_platforms")),
+        sa.UniqueConstraint("issuer", "client_id", name=op.f("uq_lms_platforms_issuer_client_id")),
+    )
+    op.create_table(
         "people",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("role", sa.String(), nullable=False),
@@ -117,6 +138,49 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("person_id", name=op.f("pk_chosen_tracks")),
+    )
+    op.create_table(
+        "lms_contexts",
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("platform_id", sa.Integer(), nullable=False),
+        sa.Column("deployment", sa.String(), nullable=False),
+        sa.Column("outside_id", sa.String(), nullable=False),
+        sa.Column("members_url", sa.String(), nullable=True),
+        sa.Column("line_items_url", sa.String(), nullable=True),
+        sa.Column("synced_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["course_id"],
+            ["courses.id"],
+            name=op.f("fk_lms_contexts_course_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["platform_id"],
+            ["lms_platforms.id"],
+            name=op.f("fk_lms_contexts_platform_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("course_id", name=op.f("pk_lms_contexts")),
+        sa.UniqueConstraint(
+            "platform_id",
+            "deployment",
+            "outside_id",
+            name=op.f("uq_lms_contexts_platform_id_deployment_outside_id"),
+        ),
+    )
+    op.create_table(
+        "lms_identities",
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("issuer", sa.String(), nullable=False),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["person_id"],
+            ["people.id"],
+            name=op.f("fk_lms_identities_person_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("person_id", name=op.f("pk_lms_identities")),
+        sa.UniqueConstraint("issuer", "subject", name=op.f("uq_lms_identities_issuer_subject")),
     )
     op.create_table(
         "members",
@@ -188,6 +252,35 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("person_id", "family", name=op.f("pk_skills")),
     )
     op.create_table(
+        "worksheets",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=True),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("task_count", sa.Integer(), nullable=False),
+        sa.Column("variant_count", sa.Integer(), nullable=False),
+        sa.Column("draft", sa.Text(), nullable=False),
+        sa.Column("numbers", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("dealt_revision", sa.Integer(), nullable=False),
+        sa.Column("distinct_variants", sa.Integer(), nullable=True),
+        sa.Column("with_codes", sa.Boolean(), nullable=False),
+        sa.Column("released", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_worksheets_course_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_worksheets_person_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_worksheets")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_worksheets_course_id"), "worksheets", ["course_id"], unique=False)
+    op.create_index(op.f("ix_worksheets_expires_at"), "worksheets", ["expires_at"], unique=False)
+    op.create_index(op.f("ix_worksheets_person_id"), "worksheets", ["person_id"], unique=False)
+    op.create_table(
         "changes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -214,6 +307,25 @@ def upgrade() -> None:
     op.create_index(op.f("ix_changes_assignment_id"), "changes", ["assignment_id"], unique=False)
     op.create_index(op.f("ix_changes_member_id"), "changes", ["member_id"], unique=False)
     op.create_index(op.f("ix_changes_teacher_id"), "changes", ["teacher_id"], unique=False)
+    op.create_table(
+        "exports",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("worksheet_id", sa.Integer(), nullable=False),
+        sa.Column("options", sa.Text(), nullable=False),
+        sa.Column("file_name", sa.String(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["worksheet_id"],
+            ["worksheets.id"],
+            name=op.f("fk_exports_worksheet_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exports")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_exports_expires_at"), "exports", ["expires_at"], unique=False)
+    op.create_index(op.f("ix_exports_worksheet_id"), "exports", ["worksheet_id"], unique=False)
     op.create_table(
         "extensions",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -246,6 +358,77 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_forfeits_mark"), "forfeits", ["mark"], unique=False)
     op.create_table(
+        "lms_links",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("outside_id", sa.String(), nullable=False),
+        sa.Column("title", sa.String(), nullable=False),
+        sa.Column("pick", sa.String(), nullable=False),
+        sa.Column("assignment_id", sa.Integer(), nullable=True),
+        sa.Column("line_item", sa.String(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_lms_links_assignment_id"),
+            ondelete="SET NULL",
+        ),
+        sa.ForeignKeyConstraint(
+            ["course_id"],
+            ["lms_contexts.course_id"],
+            name=op.f("fk_lms_links_course_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lms_links")),
+        sa.UniqueConstraint(
+            "course_id", "outside_id", name=op.f("uq_lms_links_course_id_outside_id")
+        ),
+    )
+    op.create_index(
+        op.f("ix_lms_links_assignment_id"), "lms_links", ["assignment_id"], unique=False
+    )
+    op.create_table(
+        "lms_picks",
+        sa.Column("assignment_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["assignment_id"],
+            ["assignments.id"],
+            name=op.f("fk_lms_picks_assignment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("assignment_id", name=op.f("pk_lms_picks")),
+    )
+    op.create_index(op.f("ix_lms_picks_key"), "lms_picks", ["key"], unique=False)
+    op.create_table(
+        "lms_selections",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("address", sa.String(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("request", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"],
+            ["lms_contexts.course_id"],
+            name=op.f("fk_lms_selections_course_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"],
+            ["people.id"],
+            name=op.f("fk_lms_selections_person_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_lms_selections")),
+        sa.UniqueConstraint("address", name=op.f("uq_lms_selections_address")),
+    )
+    op.create_index(
+        op.f("ix_lms_selections_course_id"), "lms_selections", ["course_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_lms_selections_person_id"), "lms_selections", ["person_id"], unique=False
+    )
+    op.create_table(
         "overrides",
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("member_id", sa.Integer(), nullable=False),
@@ -262,6 +445,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("assignment_id", "member_id", name=op.f("pk_overrides")),
     )
     op.create_index(op.f("ix_overrides_member_id"), "overrides", ["member_id"], unique=False)
+    op.create_table(
+        "paper_codes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("code", sa.String(), nullable=False),
+        sa.Column("worksheet_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("variant", sa.Text(), nullable=False),
+        sa.Column("axes", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["worksheet_id"],
+            ["worksheets.id"],
+            name=op.f("fk_paper_codes_worksheet_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_paper_codes")),
+        sa.UniqueConstraint("code", name=op.f("uq_paper_codes_code")),
+        sa.UniqueConstraint(
+            "worksheet_id", "digest", name=op.f("uq_paper_codes_worksheet_id_digest")
+        ),
+    )
     op.create_table(
         "regrades",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -300,6 +503,43 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_slots")),
     )
     op.create_index(op.f("ix_slots_assignment_id"), "slots", ["assignment_id"], unique=False)
+    op.create_table(
+        "export_chunks",
+        sa.Column("export_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["export_id"],
+            ["exports.id"],
+            name=op.f("fk_export_chunks_export_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("export_id", "number", name=op.f("pk_export_chunks")),
+    )
+    op.create_table(
+        "lms_grades",
+        sa.Column("link_id", sa.Integer(), nullable=False),
+        sa.Column("member_id", sa.Integer(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("tries", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=True),
+        sa.Column("points", sa.Double(), nullable=True),
+        sa.Column("maximum", sa.Integer(), nullable=True),
+        sa.Column("confirmed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["link_id"], ["lms_links.id"], name=op.f("fk_lms_grades_link_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_lms_grades_member_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("link_id", "member_id", name=op.f("pk_lms_grades")),
+    )
+    op.create_index(
+        op.f("ix_lms_grades_link_id_due_at"), "lms_grades", ["link_id", "due_at"], unique=False
+    )
+    op.create_index(op.f("ix_lms_grades_member_id"), "lms_grades", ["member_id"], unique=False)
     op.create_table(
         "tasks",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -364,6 +604,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_attempts")),
         sa.UniqueConstraint("task_id", "number", name=op.f("uq_attempts_task_id_number")),
     )
+    op.create_table(
+        "paper_tasks",
+        sa.Column("task_id", sa.Integer(), nullable=False),
+        sa.Column("code_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["code_id"], ["paper_codes.id"], name=op.f("fk_paper_tasks_code_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["task_id"], ["tasks.id"], name=op.f("fk_paper_tasks_task_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("task_id", name=op.f("pk_paper_tasks")),
+    )
+    op.create_index(op.f("ix_paper_tasks_code_id"), "paper_tasks", ["code_id"], unique=False)
     op.create_table(
         "diagnoses",
         sa.Column("attempt_id", sa.Integer(), nullable=False),

@@ -7,6 +7,7 @@ from typing import Literal
 from sqlalchemy.orm import Session
 
 from quizapp.classroom import deadlines
+from quizapp.classroom.worksheets import paper_codes
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Course
 from quizapp.store.tables.tasks import StoredTask
@@ -46,6 +47,8 @@ def _rules_of_purpose(db: Session, stored: StoredTask) -> Rules:
         return Rules()  # The calling system sets its own limits.
     if stored.purpose == "self-test":
         return _self_test_rules(stored)
+    if stored.purpose == "paper" and paper_codes.is_held_back(db, stored.id):
+        return Rules(paper_codes.CLOSED, feedback="none", solution="hidden")
     return _practice_rules(stored)
 
 

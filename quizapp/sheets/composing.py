@@ -17,14 +17,14 @@ def compose(plan: Plan, seed: str) -> Worksheet:
     """The same plan and seed give the same worksheet. The seed is not kept."""
     own = [Task(find_family(slot.family), slot.givens) for slot in plan.slots if slot.givens]
     if len({Card.of(task).identity for task in own}) < len(own):
-        raise _repeated()
+        raise repeated()
     sheets = [sheet_of(own) for _ in range(plan.variant_count)]
     by_slot = [
         _fill(slot, sheets, f"{seed}:{index}", plan) for index, slot in enumerate(plan.slots)
     ]
     variants = [
         Variant(
-            code=_code(plan, index),
+            code=variant_code(plan, index),
             tasks=tuple(task for hands in by_slot for task in hands[index]),
             student=plan.students[index] if plan.students else None,
         )
@@ -48,7 +48,7 @@ def pin_task(worksheet: Worksheet, position: int, givens: object) -> Worksheet:
     for variant in worksheet.variants:
         others = variant.tasks[:position] + variant.tasks[position + 1 :]
         if Card.of(task).identity in sheet_of(each.task for each in others):
-            raise _repeated()
+            raise repeated()
     return _refill(worksheet, position, slot, "")
 
 
@@ -78,7 +78,7 @@ def _fill(slot: PlanSlot, sheets: Sequence[Sheet], seed: str, plan: Plan) -> lis
     return [[like.but(givens=givens) for givens in hand] for hand in hands]
 
 
-def _code(plan: Plan, index: int) -> str:
+def variant_code(plan: Plan, index: int) -> str:
     lettered = not plan.students and plan.variants <= _LETTERED_GROUPS
     return ascii_uppercase[index] if lettered else str(index + 1)
 
@@ -89,5 +89,5 @@ def _task_at(worksheet: Worksheet, position: int) -> SheetTask:
     return worksheet.variants[0].tasks[position]
 
 
-def _repeated() -> Refusal:
+def repeated() -> Refusal:
     return Refusal(msg("This task is on the sheet already. No task repeats on a sheet."))

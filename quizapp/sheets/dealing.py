@@ -52,7 +52,7 @@ def sheet_of(tasks: Iterable[Task]) -> Sheet:
     return {mark for card in map(Card.of, tasks) for mark in (card.identity, card.subject)}
 
 
-class _Deck:
+class Deck:
     """Equally hard tasks. One comes up again only when no other will do."""
 
     def __init__(self, cards: list[Card], dice: Dice) -> None:
@@ -80,24 +80,24 @@ def deal(
     Each place on the sheet is served from one deck, so it is equally hard in every variant.
     """
     dice = Dice(f"deal:{seed}")
-    decks = [_Deck(cards, dice) for cards in _equally_hard(slot, sheets, seed, flip)]
+    decks = [Deck(cards, dice) for cards in _equally_hard(slot, sheets, seed, flip)]
     if not decks:
-        raise _too_few(slot)
+        raise too_few(slot)
     places = _share_places(decks, slot.count)
-    return [[_deal_one([deck, *decks], sheet, slot) for deck in places] for sheet in sheets]
+    return [[deal_one([deck, *decks], sheet, slot) for deck in places] for sheet in sheets]
 
 
-def _deal_one(decks: list[_Deck], sheet: Sheet, slot: PlanSlot) -> Model:
+def deal_one(decks: list[Deck], sheet: Sheet, slot: PlanSlot) -> Model:
     for deck in decks:
         if card := deck.deal(sheet):
             sheet |= {card.identity, card.subject}
             return card.givens
-    raise _too_few(slot)
+    raise too_few(slot)
 
 
-def _share_places(decks: list[_Deck], count: int) -> list[_Deck]:
+def _share_places(decks: list[Deck], count: int) -> list[Deck]:
     """Gives each place to the deck that has the most tasks to spare for it."""
-    served: Counter[_Deck] = Counter()
+    served: Counter[Deck] = Counter()
     places = []
     for _ in range(count):
         places.append(max(decks, key=lambda deck: deck.subjects / (served[deck] + 1)))
@@ -113,7 +113,7 @@ def _equally_hard(
     least = _SPARE_DRAWS if find_family(slot.family).subject else 0
     groups: _Groups = defaultdict(list)
     full_groups = 0
-    for drawn, (task, card) in enumerate(_candidates(slot, sheets, seed, flip)):
+    for drawn, (task, card) in enumerate(candidates(slot, sheets, seed, flip)):
         group = groups[workload(task)]
         group.append(card)
         full_groups += len(group) % len(sheets) == 0
@@ -122,9 +122,14 @@ def _equally_hard(
     return _merged_until_varied(groups, slot.count, len(sheets))
 
 
+def variety_needed(places: int, variants: int) -> int:
+    """With this many tasks for each place, two variants are very unlikely to come out alike."""
+    return min(variants, ceil(pow(_COMBINATIONS_A_VARIANT * variants, 1 / places)))
+
+
 def _merged_until_varied(groups: _Groups, places: int, variants: int) -> list[list[Card]]:
     """Loosens the measure, but only until the places can be combined into different variants."""
-    each_place = min(variants, ceil((_COMBINATIONS_A_VARIANT * variants) ** (1 / places)))
+    each_place = variety_needed(places, variants)
     while sum(len(group) // each_place for group in groups.values()) < places:
         if all(len(measures) == 1 for measures in groups):
             break
@@ -134,7 +139,7 @@ def _merged_until_varied(groups: _Groups, places: int, variants: int) -> list[li
     return list(groups.values())
 
 
-def _candidates(
+def candidates(
     slot: PlanSlot, sheets: Sequence[Sheet], seed: str, flip: bool | None
 ) -> Iterator[tuple[Task, Card]]:
     """Different tasks that suit the slot. Those that some variant has already come last."""
@@ -157,7 +162,7 @@ def _candidates(
     yield from last_resort
 
 
-def _too_few(slot: PlanSlot) -> Refusal:
+def too_few(slot: PlanSlot) -> Refusal:
     family = find_family(slot.family)
     if slot.exposing:
         return Refusal(

@@ -15,7 +15,7 @@ from quizapp.store.tables.assignments import Assignment, Slot
 from quizapp.store.tables.people import Person
 from quizapp.text import AxisOrder, Lang
 
-Purpose = Literal["practice", "self-test", "assignment", "preview", "api"]
+Purpose = Literal["practice", "self-test", "assignment", "preview", "paper", "api"]
 Reason = Literal["new", "next", "harder", "mistake", "review", "extra"]
 
 

@@ -1,0 +1,1 @@
+"""Worksheets that are built, kept, exported and answered on this site."""

@@ -1,0 +1,87 @@
+"""How much a person may build and export. Whoever is no teacher gets a visitor's allowance."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.access import Actor
+from quizapp.classroom.throttle import Limit
+from quizapp.sheets.plan import MAX_TASKS_ON_SHEET, MAX_VARIANTS, Plan
+from quizapp.text import Refusal, msg
+
+MEGABYTE = 1_000_000
+_HOUR = timedelta(hours=1)
+
+DRAFTED_TASKS = Limit("drafted tasks", 6_000, timedelta(minutes=10))
+JOBS_OF_A_TEACHER = Limit("worksheet jobs of a teacher", 600, _HOUR)
+JOBS_FROM_AN_ADDRESS = Limit("worksheet jobs from an address", 90, _HOUR)
+JOBS_OF_ALL_VISITORS = Limit("worksheet jobs of all visitors", 600, _HOUR)
+
+
+@dataclass(frozen=True)
+class Allowance:
+    saves: bool
+    """Saved worksheets stay for good, and can carry codes."""
+    tasks_on_sheet: int
+    variants: int
+    files_last: timedelta
+    file_bytes: int
+    stored_bytes: int
+    """For one teacher's files, or for those of all visitors together."""
+    waiting_files: int
+    """Likewise."""
+
+
+TEACHERS = Allowance(
+    saves=True,
+    tasks_on_sheet=MAX_TASKS_ON_SHEET,
+    variants=MAX_VARIANTS,
+    files_last=timedelta(hours=24),
+    file_bytes=500 * MEGABYTE,
+    stored_bytes=1_000 * MEGABYTE,
+    waiting_files=30,
+)
+VISITORS = Allowance(
+    saves=False,
+    tasks_on_sheet=12,
+    variants=36,
+    files_last=timedelta(hours=2),
+    file_bytes=20 * MEGABYTE,
+    stored_bytes=500 * MEGABYTE,
+    waiting_files=12,
+)
+
+
+def allowance_of(actor: Actor | None) -> Allowance:
+    return TEACHERS if actor and actor.person.role == "teacher" else VISITORS
+
+
+def require_allowed(actor: Actor | None, plan: Plan) -> None:
+    allowance = allowance_of(actor)
+    if plan.task_count > allowance.tasks_on_sheet or plan.variant_count > allowance.variants:
+        raise Refusal(
+            msg(
+                "Without a teacher’s account, a worksheet has at most {tasks} tasks and "
+                "{variants} variants.",
+                tasks=allowance.tasks_on_sheet,
+                variants=allowance.variants,
+            )
+        )
+
+
+def limit_drafting(db: Session, actor: Actor | None, address: str, plan: Plan) -> None:
+    """Comes before a plan's tasks are drawn or shown, and before any write: it commits."""
+    require_allowed(actor, plan)
+    who = actor.person.session_key if actor and allowance_of(actor).saves else address
+    DRAFTED_TASKS.spend(db, who, amount=plan.task_count)
+    db.commit()
+
+
+def limit_jobs(db: Session, actor: Actor, address: str) -> None:
+    """Comes before a job is asked for."""
+    if allowance_of(actor).saves:
+        JOBS_OF_A_TEACHER.spend(db, actor.person.session_key)
+    else:
+        JOBS_FROM_AN_ADDRESS.spend(db, address)
+        JOBS_OF_ALL_VISITORS.spend(db)

@@ -1,0 +1,58 @@
+"""From paper back to the tutor: a person answers the tasks of a printed sheet."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.access import Actor
+from quizapp.classroom.codes import grouped
+from quizapp.classroom.errors import Forbidden, NotFound
+from quizapp.classroom.tasks import give_task
+from quizapp.classroom.worksheets.paper_codes import CLOSED
+from quizapp.sheets.worksheet import Variant
+from quizapp.store.database import lock
+from quizapp.store.tables.tasks import StoredTask
+from quizapp.store.tables.worksheets import PaperCode, PaperTask
+
+
+@dataclass(frozen=True)
+class OpenSheet:
+    """All that a code shows. It holds no name, and only the visitor's own work."""
+
+    code: str
+    title: str
+    variant: Variant
+    begun: dict[int, StoredTask]
+    """By the task's number on the sheet, from 1."""
+
+
+def open_sheet(db: Session, actor: Actor | None, code: PaperCode) -> OpenSheet:
+    if not code.worksheet.released:
+        raise Forbidden(CLOSED)
+    begun = {}
+    if actor:
+        query = select(PaperTask.number, StoredTask).join(StoredTask)
+        own = query.where(PaperTask.code_id == code.id, StoredTask.person_id == actor.person.id)
+        begun = dict(db.execute(own).tuples().all())
+    return OpenSheet(grouped(code.code), code.worksheet.title, Variant.parse(code.variant), begun)
+
+
+def begin_task(db: Session, actor: Actor, code: PaperCode, number: int) -> StoredTask:
+    """The person's own copy of a task of the sheet. They only ever get one."""
+    lock(db, actor.person)
+    sheet = open_sheet(db, actor, code)
+    if number in sheet.begun:
+        return sheet.begun[number]
+    if not 1 <= number <= len(sheet.variant.tasks):
+        raise NotFound
+    entry = sheet.variant.tasks[number - 1]
+    level = None if entry.own else entry.level
+    stored = give_task(db, actor.person, entry.task, purpose="paper", level=level, axes=code.axes)
+    db.add(PaperTask(task_id=stored.id, code_id=code.id, number=number))
+    return stored
+
+
+def origin_of(db: Session, stored: StoredTask) -> PaperTask | None:
+    """None once the worksheet has been deleted."""
+    return db.get(PaperTask, stored.id)

@@ -1,0 +1,73 @@
+"""The codes on printed sheets. Each stands for the very numbers that were printed with it."""
+
+from hashlib import sha256
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.codes import grouped, look_up, new_code
+from quizapp.maths import exact_json
+from quizapp.sheets.worksheet import ReturnLink, Variant, Worksheet
+from quizapp.store.database import upsert
+from quizapp.store.tables.worksheets import PaperCode, PaperTask, StoredWorksheet
+from quizapp.text import msg
+
+CLOSED = msg("This sheet is closed for now. Your teacher decides when it opens.")
+
+_LENGTH = 12  # 55 bits.
+_LOOKALIKES = str.maketrans("ZSGBV", "2568U")
+
+
+def with_links(db: Session, worksheet_id: int, worksheet: Worksheet, public_url: str) -> Worksheet:
+    """Gives each variant its code: the one it had before, unless its tasks have changed."""
+    axes = worksheet.plan.conventions.axes
+    digests = [_digest(variant, axes) for variant in worksheet.variants]
+    query = select(PaperCode.digest, PaperCode.code).filter_by(worksheet_id=worksheet_id)
+    known = set(db.scalars(query))
+    rows = [
+        {
+            "code": new_code(_LENGTH).translate(_LOOKALIKES),
+            "worksheet_id": worksheet_id,
+            "digest": digest,
+            "variant": variant.but(student=None),
+            "axes": axes,
+        }
+        for variant, digest in zip(worksheet.variants, digests, strict=True)
+        if digest not in known
+    ]
+    if rows:
+        db.connection().execute(upsert(db, PaperCode).on_conflict_do_nothing(), rows)
+        db.commit()
+    codes = {digest: grouped(code) for digest, code in db.execute(query)}
+    variants = [
+        variant.but(link=_link(codes[digest], f"{public_url}/sheet"))
+        for variant, digest in zip(worksheet.variants, digests, strict=True)
+    ]
+    return worksheet.but(variants=tuple(variants))
+
+
+def _digest(variant: Variant, axes: str) -> str:
+    tasks = [(entry.family, entry.givens) for entry in variant.tasks]
+    return sha256(exact_json.dumps([variant.code, axes, tasks]).encode()).hexdigest()
+
+
+def _link(code: str, address: str) -> ReturnLink:
+    return ReturnLink(url=f"{address}/{code}", address=address, short_code=code)
+
+
+def find_code(db: Session, typed: str, address: str) -> PaperCode:
+    """Takes the code or its whole link. Call it before any write: it commits its tallies."""
+    code = typed.strip().rstrip("/").rpartition("/sheet/")[2].upper().translate(_LOOKALIKES)
+    return look_up(
+        db, code, address, lambda tidy: db.scalar(select(PaperCode).filter_by(code=tidy))
+    )
+
+
+def has_printed_codes(db: Session, worksheet_id: int) -> bool:
+    return db.scalar(select(PaperCode.id).filter_by(worksheet_id=worksheet_id).limit(1)) is not None
+
+
+def is_held_back(db: Session, task_id: int) -> bool:
+    """Whether the task comes from a sheet that its teacher has closed again."""
+    query = select(StoredWorksheet.released).join(PaperCode).join(PaperTask)
+    return db.scalar(query.where(PaperTask.task_id == task_id)) is False

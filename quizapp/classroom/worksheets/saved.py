@@ -1,0 +1,144 @@
+"""A person's worksheets."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import ColumnElement, and_, delete, func, or_, select, true, update
+from sqlalchemy.orm import Session
+
+from quizapp import clock
+from quizapp.classroom.access import Actor
+from quizapp.classroom.errors import Conflict, Forbidden, NotFound
+from quizapp.classroom.jobs import enqueue
+from quizapp.classroom.worksheets.allowances import allowance_of, limit_jobs, require_allowed
+from quizapp.classroom.worksheets.variants import deal_variants, draft_of
+from quizapp.maths import exact_json
+from quizapp.sheets.drafts import Draft
+from quizapp.sheets.plan import Plan
+from quizapp.store.database import lock
+from quizapp.store.tables.worksheets import Export, StoredWorksheet
+from quizapp.text import Count, msg
+
+MAX_WORKSHEETS = 1_000
+
+
+def own_worksheets(actor: Actor) -> ColumnElement[bool]:
+    """A condition on `StoredWorksheet`."""
+    return and_(
+        StoredWorksheet.person_id == actor.person.id,
+        true() if actor.only_course is None else StoredWorksheet.course_id == actor.only_course,
+        or_(StoredWorksheet.expires_at.is_(None), StoredWorksheet.expires_at > clock.now()),
+    )
+
+
+def list_worksheets(db: Session, actor: Actor) -> Sequence[StoredWorksheet]:
+    """The newest first."""
+    query = select(StoredWorksheet).where(own_worksheets(actor))
+    return db.scalars(query.order_by(StoredWorksheet.id.desc())).all()
+
+
+def find_worksheet(db: Session, actor: Actor, worksheet_id: int) -> StoredWorksheet:
+    query = select(StoredWorksheet).where(StoredWorksheet.id == worksheet_id, own_worksheets(actor))
+    if (stored := db.scalar(query)) is None:
+        raise NotFound
+    return stored
+
+
+def find_twin(db: Session, actor: Actor, draft: Draft) -> StoredWorksheet | None:
+    """The worksheet that this very draft has already made, as after a double click."""
+    lock(db, actor.person)
+    query = select(StoredWorksheet).filter_by(draft=exact_json.dumps(draft))
+    return db.scalar(query.where(own_worksheets(actor)).limit(1))
+
+
+def create_worksheet(
+    db: Session, actor: Actor, draft: Draft, with_codes: bool = False, address: str = ""
+) -> StoredWorksheet:
+    """A job deals the other variants. Exports can be asked for at once."""
+    kept = select(func.count()).where(StoredWorksheet.person_id == actor.person.id)
+    if (db.scalar(kept) or 0) >= MAX_WORKSHEETS:
+        raise Conflict(
+            msg(
+                "You can keep at most {limit} worksheets. Delete some first.",
+                limit=Count(MAX_WORKSHEETS),
+            )
+        )
+    stored = StoredWorksheet(person_id=actor.person.id, course_id=actor.only_course)
+    return _save(db, actor, stored, draft, with_codes, address)
+
+
+def change_worksheet(
+    db: Session, actor: Actor, worksheet_id: int, draft: Draft, with_codes: bool, address: str = ""
+) -> StoredWorksheet:
+    """Drops the files made so far, and closes the codes if there are new tasks.
+
+    Each task that the draft still has keeps its numbers, in every variant.
+    """
+    stored = find_worksheet(db, actor, worksheet_id)
+    lock(db, stored)
+    before = draft_of(stored)
+    if (before, stored.with_codes) == (draft, with_codes):
+        _set_expiry(actor, stored)
+        return stored
+    stored.revision += 1
+    if _has_new_tasks(draft, before):
+        stored.released = False
+    outdated = update(Export).where(Export.worksheet_id == stored.id)
+    db.execute(outdated.values(expires_at=clock.now()))
+    return _save(db, actor, stored, draft, with_codes, address)
+
+
+def rename_worksheet(
+    db: Session, actor: Actor, worksheet_id: int, title: str, address: str = ""
+) -> StoredWorksheet:
+    stored = find_worksheet(db, actor, worksheet_id)
+    lock(db, stored)
+    draft = draft_of(stored)
+    renamed = draft.but(plan=Plan.parse(dict(draft.plan) | {"title": title}))
+    return change_worksheet(db, actor, worksheet_id, renamed, stored.with_codes, address)
+
+
+def delete_worksheet(db: Session, actor: Actor, worksheet_id: int) -> None:
+    """With its files and codes. Students keep the tasks that they have opened."""
+    db.execute(delete(StoredWorksheet).filter_by(id=find_worksheet(db, actor, worksheet_id).id))
+
+
+def release_codes(db: Session, actor: Actor, worksheet_id: int, released: bool) -> StoredWorksheet:
+    """Opens or closes every code that was ever printed for the worksheet."""
+    stored = find_worksheet(db, actor, worksheet_id)
+    _require_teacher(actor)
+    stored.released = released
+    return stored
+
+
+def _save(
+    db: Session, actor: Actor, stored: StoredWorksheet, draft: Draft, with_codes: bool, address: str
+) -> StoredWorksheet:
+    require_allowed(actor, draft.plan)
+    if with_codes:
+        _require_teacher(actor)
+    limit_jobs(db, actor, address)
+    stored.title, stored.draft = draft.preview.title, exact_json.dumps(draft)
+    stored.task_count, stored.variant_count = draft.plan.task_count, draft.plan.variant_count
+    stored.with_codes, stored.distinct_variants = with_codes, None
+    _set_expiry(actor, stored)
+    db.add(stored)
+    db.flush()
+    enqueue(db, deal_variants, {"worksheet_id": stored.id}, key=str(stored.id))
+    return stored
+
+
+def _set_expiry(actor: Actor, stored: StoredWorksheet) -> None:
+    allowance = allowance_of(actor)
+    stored.expires_at = None if allowance.saves else clock.now() + allowance.files_last
+
+
+def _has_new_tasks(draft: Draft, before: Draft) -> bool:
+    known = {entry.givens for entry in before.tasks}
+    return draft.plan.variant_count > before.plan.variant_count or any(
+        entry.givens not in known for entry in draft.tasks
+    )
+
+
+def _require_teacher(actor: Actor) -> None:
+    if not allowance_of(actor).saves:
+        raise Forbidden(msg("Only teachers can print codes on sheets."))

@@ -1,0 +1,48 @@
+"""Deals a stored worksheet's variants, away from any request."""
+
+import secrets
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.jobs import Run, job
+from quizapp.maths import exact_json
+from quizapp.sheets.drafts import Draft
+from quizapp.sheets.matching import complete
+from quizapp.sheets.options import Progress
+from quizapp.sheets.worksheet import Worksheet
+from quizapp.store.tables.worksheets import StoredWorksheet
+
+
+def draft_of(stored: StoredWorksheet) -> Draft:
+    return Draft.parse(exact_json.loads(stored.draft))
+
+
+@job("deal-variants", lane="exports")
+def deal_variants(db: Session, run: Run, worksheet_id: int) -> None:
+    dealt_worksheet(db, worksheet_id, run.report)
+
+
+def dealt_worksheet(db: Session, worksheet_id: int, progress: Progress) -> Worksheet | None:
+    """The worksheet with all its numbers, or None if it was deleted. For jobs: it commits."""
+    this = StoredWorksheet.id == worksheet_id
+    columns = StoredWorksheet.__table__.c["draft", "numbers", "revision", "dealt_revision"]
+    while row := db.execute(select(*columns).where(this)).first():
+        db.commit()
+        earlier = Worksheet.loads(row.numbers) if row.numbers else None
+        if row.dealt_revision == row.revision:
+            return earlier
+        draft = Draft.parse(exact_json.loads(row.draft))
+        worksheet = complete(draft, secrets.token_hex(16), earlier, progress)
+        # If another server has dealt it meanwhile, those numbers stand: they may be on paper.
+        first = update(StoredWorksheet).where(
+            this, StoredWorksheet.dealt_revision == row.dealt_revision
+        )
+        db.execute(
+            first.values(
+                numbers=worksheet.dumps(),
+                dealt_revision=row.revision,
+                distinct_variants=worksheet.distinct_variants,
+            )
+        )
+    return None

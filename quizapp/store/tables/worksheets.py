@@ -1,0 +1,93 @@
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Text, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from quizapp.store.columns import CreatedAt, ExactJson, Id, Table, belongs_to, refers_to
+from quizapp.text import AxisOrder
+
+
+class StoredWorksheet(Table):
+    __tablename__ = "worksheets"
+    # A job is known by its row's id, which SQLite must therefore never use twice.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[Id]
+    person_id: Mapped[int] = belongs_to("people.id", index=True)
+    course_id: Mapped[int | None] = refers_to("courses.id", index=True)
+    """Set if it was made through a sign-in or a token for one course, which reaches no others."""
+    title: Mapped[str]
+    task_count: Mapped[int]
+    variant_count: Mapped[int]
+    draft: Mapped[str] = mapped_column(Text, deferred=True)
+    """The plan and the first variant."""
+    numbers: Mapped[str | None] = mapped_column(Text, deferred=True)
+    """Every variant, as last dealt. This can be megabytes, so only jobs read it."""
+    revision: Mapped[int] = mapped_column(default=1)
+    dealt_revision: Mapped[int] = mapped_column(default=0)
+    distinct_variants: Mapped[int | None]
+    with_codes: Mapped[bool] = mapped_column(default=False)
+    released: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[CreatedAt]
+    expires_at: Mapped[datetime | None] = mapped_column(index=True)
+    """None for a teacher's."""
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.dealt_revision == self.revision
+
+
+class Export(Table):
+    """A file of a worksheet. It is kept here, so that any server can hand it out."""
+
+    __tablename__ = "exports"
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[Id]
+    worksheet_id: Mapped[int] = belongs_to("worksheets.id", index=True)
+    options: Mapped[Any] = mapped_column(ExactJson)
+    file_name: Mapped[str]
+    size: Mapped[int | None]
+    """In bytes. None until the whole file is stored."""
+    expires_at: Mapped[datetime] = mapped_column(index=True)
+
+    worksheet: Mapped[StoredWorksheet] = relationship()
+
+
+class ExportChunk(Table):
+    __tablename__ = "export_chunks"
+
+    export_id: Mapped[int] = belongs_to("exports.id", primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    data: Mapped[bytes]
+
+
+class PaperCode(Table):
+    """A printed code, with the tasks that were printed under it. It never changes."""
+
+    __tablename__ = "paper_codes"
+    __table_args__ = (UniqueConstraint("worksheet_id", "digest"),)
+
+    id: Mapped[Id]
+    code: Mapped[str] = mapped_column(unique=True)
+    worksheet_id: Mapped[int] = belongs_to("worksheets.id")
+    digest: Mapped[str]
+    """Of the variant and the axes, so that a reprint carries the same code."""
+    variant: Mapped[Any] = mapped_column(ExactJson, deferred=True)
+    """Without the student's name."""
+    axes: Mapped[AxisOrder]
+
+    worksheet: Mapped[StoredWorksheet] = relationship()
+
+
+class PaperTask(Table):
+    """Says from which sheet a person's task comes."""
+
+    __tablename__ = "paper_tasks"
+
+    task_id: Mapped[int] = belongs_to("tasks.id", primary_key=True)
+    code_id: Mapped[int] = belongs_to("paper_codes.id", index=True)
+    number: Mapped[int]
+
+    code: Mapped[PaperCode] = relationship()

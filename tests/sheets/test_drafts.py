@@ -1,0 +1,82 @@
+"""A draft's first variant, and the variants that are dealt to match it."""
+
+import pytest
+
+from quizapp.families import FAMILY_IDS
+from quizapp.sheets.dealing import Card
+from quizapp.sheets.drafts import draft
+from quizapp.sheets.matching import complete
+from quizapp.sheets.plan import Plan
+from quizapp.sheets.workload import workload
+from quizapp.tasks.drawing import reveals
+from quizapp.text import Refusal
+from tests.support.sheets import slot
+
+OWN = {"op": "pool1d", "input": [[1, 5, 2, 0]], "mode": "max", "size": 2}
+
+
+def plan(*slots, **settings):
+    return Plan.parse({"slots": slots, **settings})
+
+
+def numbers(variant):
+    return [entry.givens for entry in variant.tasks]
+
+
+@pytest.mark.parametrize("family", FAMILY_IDS)
+def test_the_previewed_variant_comes_first_and_the_others_differ(family):
+    first = draft(plan(slot(family, 2, 3), variants=4), "1")
+    worksheet = complete(first, "2")
+    assert worksheet.variants[0] == first.preview.variants[0]
+    assert worksheet.distinct_variants == 4
+    for variant in worksheet.variants:
+        assert len({Card.of(entry.task).identity for entry in variant.tasks}) == 3
+
+
+def test_every_variant_is_as_hard_as_the_first():
+    worksheet = complete(
+        draft(plan(slot("conv2d", 2, 3), slot("pooling", 2), variants=30), "1"), "2"
+    )
+    for column in zip(*(variant.tasks for variant in worksheet.variants), strict=True):
+        assert len({workload(entry.task) for entry in column}) == 1
+
+
+def test_every_variant_shows_the_mistake():
+    wanted = plan(slot("pooling", 3, 2, exposing="zero-padded-max"), variants=5)
+    variants = complete(draft(wanted, "1"), "2").variants
+    assert all(reveals(entry.task, "zero-padded-max") for one in variants for entry in one.tasks)
+
+
+def test_changing_the_plan_keeps_the_tasks_that_still_have_a_place():
+    before = draft(plan(slot("patch", 1, 2), slot("pooling")), "1")
+    after = draft(plan(slot("pooling", points=7), slot("patch", 1, 3), variants=9), "2", before)
+    assert numbers(after)[:3] == [numbers(before)[index] for index in (2, 0, 1)]
+    assert after.tasks[0].points == 7
+
+
+def test_a_new_rule_on_flipping_draws_anew():
+    before = draft(plan(slot("conv1d", 1, 3), conventions={"flip": False}), "1")
+    after = draft(plan(slot("conv1d", 1, 3), conventions={"flip": True}), "2", before)
+    assert all(givens.flip for givens in numbers(after))
+
+
+def test_a_swap_changes_one_place_in_every_variant_and_nothing_else():
+    first = draft(plan(slot("conv1d", 1, 3), variants=5), "1")
+    before = complete(first, "2")
+    after = complete(first.swapped(1, "3"), "4", before)
+    for old, new in zip(before.variants, after.variants, strict=True):
+        same = [this == that for this, that in zip(numbers(old), numbers(new), strict=True)]
+        assert same == [True, False, True]
+
+
+def test_own_numbers_get_a_slot_of_their_own_and_go_to_every_variant():
+    pinned = draft(plan(slot("pooling", 1, 4), variants=3), "1").pinned(1, OWN)
+    assert [(one.count, bool(one.givens)) for one in pinned.plan.slots] == [
+        (1, False),
+        (1, True),
+        (2, False),
+    ]
+    assert len({variant.tasks[1] for variant in complete(pinned, "2").variants}) == 1
+    assert not pinned.swapped(1, "3").tasks[1].own
+    with pytest.raises(Refusal, match="on the sheet already"):
+        pinned.pinned(0, OWN)
