@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 import pytest
+from sqlalchemy import event
 from sqlalchemy.orm import Session
 
 from quizapp.store.tables.courses import Course
@@ -23,7 +24,7 @@ ADMITTED = {
 }
 OWNERS = {"teacher", "student"}
 SHARED_BY_THE_CLASS = {"course_id", "assignment_id"}
-FOR_ARCHIVED_COURSES = {"courses.archive", "courses.copy", "courses.delete"}
+FOR_ARCHIVED_COURSES = {"courses.archive", "self_test.finish"}
 
 
 @pytest.fixture
@@ -110,15 +111,16 @@ def leaks(role, reply):
     return next((word for word in hidden if f"{SECRET} {word}".encode() in reply.data), None)
 
 
-def test_no_route_changes_an_archived_course(app, db, world):
+def test_no_route_changes_an_archived_course(app, db, engine, world):
     db.get(Course, world.private["course_id"]).archived = True
     db.get_transaction().commit()
-    accepted = {
-        rule.endpoint
-        for visit in [visits(app, world, role) for role in OWNERS]
-        for rule, method in routes(app)
-        if method != "GET"
-        for url, private in [fill(world, rule)]
-        if private and visit(method, url).status_code < 400
-    }
-    assert accepted <= FOR_ARCHIVED_COURSES
+    statements, writers = [], set()
+    event.listen(engine, "before_execute", lambda _, statement, *rest: statements.append(statement))
+    for visit in [visits(app, world, role) for role in OWNERS]:
+        for rule, method in routes(app):
+            url, private = fill(world, rule)
+            statements.clear()
+            is_accepted = method != "GET" and private and visit(method, url).status_code < 400
+            if is_accepted and any(statement.is_dml for statement in statements):
+                writers.add(rule.endpoint)
+    assert {"courses.archive"} <= writers <= FOR_ARCHIVED_COURSES
