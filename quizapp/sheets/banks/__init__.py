@@ -1,0 +1,1 @@
+"""Question banks: a group of variants for each task, to be marked by a learning platform."""

@@ -1,0 +1,98 @@
+"""A task as gaps, one for each cell of its key, and the numbers that a gap accepts."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from quizapp.maths.numbers import Number
+from quizapp.render.questions import in_box_order, view_question
+from quizapp.render.views import BlockView, OptionView, PartView
+from quizapp.tasks.credit import cells_of
+from quizapp.tasks.family import Task
+from quizapp.text import Translator
+
+KeyT = TypeVar("KeyT")
+
+# A hair over half a hundredth, since platforms compare in floating point.
+_ROUNDING = "0.0051"
+
+
+@dataclass(frozen=True, slots=True)
+class _Gap(Generic[KeyT]):
+    id: str
+    part: PartView
+    cell: int
+    """Its place among the part's cells in the key, whatever the order of the boxes."""
+    key: KeyT
+    share: Fraction
+    """Of the task's points."""
+
+
+class NumberGap(_Gap[Number]):
+    __slots__ = ()
+
+
+class ChoiceGap(_Gap[str]):
+    __slots__ = ()
+
+    @property
+    def options(self) -> list[OptionView]:
+        return self.part.options or []
+
+
+Gap: TypeAlias = NumberGap | ChoiceGap
+
+
+@dataclass(frozen=True, slots=True)
+class GapQuestion:
+    blocks: list[BlockView]
+    rows: dict[str, list[list[Gap]]]
+    """Each part's gaps as they are laid out. A part of open size has just those of its key."""
+
+    @property
+    def gaps(self) -> list[Gap]:
+        return [gap for rows in self.rows.values() for row in rows for gap in row]
+
+
+def gap_question(task: Task, say: Translator) -> GapQuestion:
+    view = view_question(task.question, say)
+    total = sum(part.weight for part in view.parts)
+    rows: dict[str, list[list[Gap]]] = {}
+    count = 0
+    for part, shown in zip(task.question.parts, view.parts, strict=True):
+        key = task.key[part.id]
+        cells = in_box_order(part, list(enumerate(cells_of(key))), say)
+        share = Fraction(part.weight, total * len(cells))
+        kind = ChoiceGap if shown.kind == "choice" else NumberGap
+        gaps: list[Gap] = [
+            kind(f"gap{number}", shown, cell, value, share)
+            for number, (cell, value) in enumerate(cells, count + 1)
+        ]
+        count += len(gaps)
+        width = len(key[0]) if shown.kind == "grid" else len(gaps)
+        rows[part.id] = [gaps[start : start + width] for start in range(0, len(gaps), width)]
+    return GapQuestion(view.blocks, rows)
+
+
+class Target(NamedTuple):
+    """The numbers around a centre that count as one value."""
+
+    centre: str
+    tolerance: str
+
+
+def target(value: Number) -> Target:
+    """Exact, except that a value with more than two decimals may be rounded to two or more."""
+    if 100 % value.denominator == 0:
+        return Target(decimal_text(value, 2), "0")
+    # 0.125 lies halfway, and may be rounded either way.
+    return Target(decimal_text(value, 3 if 200 % value.denominator == 0 else 2), _ROUNDING)
+
+
+def decimal_text(value: Number, places: int) -> str:
+    """Rounded, with a point and a hyphen as machines read them, and no needless zeros."""
+    if value.denominator == 1:
+        return str(value)
+    rounded = Decimal(f"{round(value * 10**places)}e-{places}")
+    return f"{rounded:f}".rstrip("0").rstrip(".")

@@ -1,0 +1,204 @@
+"""QTI 1.2 in Canvas's dialect: one quiz, with a question group for each task."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from quizapp.sheets.banks import package
+from quizapp.sheets.banks.diagnosis import gap_feedback
+from quizapp.sheets.banks.gaps import ChoiceGap, Gap, NumberGap, gap_question, target
+from quizapp.sheets.banks.groups import Group, groups
+from quizapp.sheets.banks.spellings import count_spellings, number_spellings
+from quizapp.sheets.banks.xhtml import Xhtml, option_text, paragraphs
+from quizapp.sheets.markup import XML_DECLARATION, escaped, quoted
+from quizapp.sheets.options import ExportOptions, Progress
+from quizapp.sheets.pictures import Picture
+from quizapp.sheets.worksheet import Worksheet
+from quizapp.tasks.family import Task
+from quizapp.text import Translator, msg
+
+_OUTCOMES = (
+    '<outcomes><decvar maxvalue="100" minvalue="0" varname="SCORE" vartype="Decimal"/></outcomes>'
+)
+_FULL_SCORE = '<setvar action="Set" varname="SCORE">100</setvar>'
+
+
+class _Answering(NamedTuple):
+    """How one of Canvas's question types is answered and marked."""
+
+    question_type: str
+    responses: str = ""
+    conditions: str = ""
+    feedback: str = ""
+
+
+def write_qti12(
+    worksheet: Worksheet, _options: ExportOptions, file: IO[bytes], progress: Progress
+) -> None:
+    name, title = package.package_id(worksheet), worksheet.title
+    pictures: list[Picture] = []
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        with archive.open("quiz.xml", "w") as quiz:
+            quiz.write(
+                f"{XML_DECLARATION}"
+                '<questestinterop xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2">'
+                f'<assessment ident="{name}" title={quoted(title)}>'
+                '<section ident="root_section">\n'.encode()
+            )
+            if instructions := worksheet.plan.instructions:
+                text_only = _Answering("text_only_question")
+                quiz.write(
+                    _item(f"{name}-text", title, 0, paragraphs(instructions), text_only).encode()
+                )
+            for group in groups(worksheet, progress):
+                quiz.write(_section(name, group, worksheet.say, pictures).encode())
+            quiz.write(b"</section></assessment></questestinterop>\n")
+        resources = [
+            package.resource(name, "imsqti_xmlv1p2", ["quiz.xml"]),
+            *(
+                package.resource(f"{name}-figure{number}", "webcontent", [path])
+                for number, path in enumerate(package.picture_paths(pictures))
+            ),
+        ]
+        package.finish_package(archive, name, resources, pictures)
+
+
+def _section(name: str, group: Group, say: Translator, pictures: list[Picture]) -> str:
+    items = []
+    for item in group.items:
+        page, answering = _question(item.entry.task, say)
+        items.append(_item(f"{name}-{item.id}", item.title, group.points, page.write(), answering))
+        pictures += page.pictures
+    return (
+        f'<section ident="{name}-{group.id}" title={quoted(group.title)}>'
+        "<selection_ordering><selection><selection_number>1</selection_number>"
+        f"<selection_extension><points_per_item>{group.points}</points_per_item>"
+        f"</selection_extension></selection></selection_ordering>\n{''.join(items)}</section>\n"
+    )
+
+
+def _item(ident: str, title: str, points: int, html: str, answering: _Answering) -> str:
+    fields = "".join(
+        f"<qtimetadatafield><fieldlabel>{label}</fieldlabel>"
+        f"<fieldentry>{entry}</fieldentry></qtimetadatafield>"
+        for label, entry in (
+            ("question_type", answering.question_type),
+            ("points_possible", points),
+        )
+    )
+    conditions = answering.conditions
+    marking = f"<resprocessing>{_OUTCOMES}{conditions}</resprocessing>" if conditions else ""
+    return (
+        f'<item ident="{ident}" title={quoted(title)}>'
+        f"<itemmetadata><qtimetadata>{fields}</qtimetadata></itemmetadata>"
+        f"<presentation>{_material(f'<div>{html}</div>', 'html')}{answering.responses}"
+        f"</presentation>{marking}{answering.feedback}</item>\n"
+    )
+
+
+def _material(text: str, kind: str = "plain") -> str:
+    return f'<material><mattext texttype="text/{kind}">{escaped(text)}</mattext></material>'
+
+
+def _question(task: Task, say: Translator) -> tuple[Xhtml, _Answering]:
+    question = gap_question(task, say)
+    gaps = question.gaps
+    match gaps:
+        case [ChoiceGap() as only]:
+            answering = _multiple_choice(only, task, say)
+        case [NumberGap() as only]:
+            answering = _numerical(only)
+        case _:
+            answering = _blanks(gaps, say)
+
+    def write(gap: Gap) -> str:
+        """Canvas puts the field of a single answer under the question itself."""
+        return _blank(gap, say) if len(gaps) > 1 else ""
+
+    mark = say.language.decimal_mark
+    return Xhtml(question, say, write, package.PICTURE_FOLDER, mark), answering
+
+
+def _condition(test: str, outcome: str, go_on: bool = True) -> str:
+    return (
+        f'<respcondition continue="{"Yes" if go_on else "No"}">'
+        f"<conditionvar>{test}</conditionvar>{outcome}</respcondition>"
+    )
+
+
+def _test(relation: str, value: object, response: str = "response1") -> str:
+    return f'<{relation} respident="{response}">{value}</{relation}>'
+
+
+def _labels(response: str, texts: Iterable[tuple[str, str]], prompt: str = "") -> str:
+    labels = "".join(
+        f'<response_label ident="{ident}">{_material(text)}</response_label>'
+        for ident, text in texts
+    )
+    return (
+        f'<response_lid ident="{response}" rcardinality="Single">'
+        f"{prompt}<render_choice>{labels}</render_choice></response_lid>"
+    )
+
+
+def _multiple_choice(gap: ChoiceGap, task: Task, say: Translator) -> _Answering:
+    told = gap_feedback(task, say).get((gap.part.id, gap.cell), {})
+    shown = "".join(
+        _condition(
+            _test("varequal", option),
+            f'<displayfeedback feedbacktype="Response" linkrefid="{option}_fb"/>',
+        )
+        for option in told
+    )
+    return _Answering(
+        "multiple_choice_question",
+        _labels("response1", [(option.id, option_text(option)) for option in gap.options]),
+        shown + _condition(_test("varequal", gap.key), _FULL_SCORE, go_on=False),
+        "".join(
+            f'<itemfeedback ident="{option}_fb"><flow_mat>{_material(text)}</flow_mat></itemfeedback>'
+            for option, text in told.items()
+        ),
+    )
+
+
+def _numerical(gap: NumberGap) -> _Answering:
+    """Canvas counts every numeric condition as right, so a wrong value can have no feedback."""
+    centre, tolerance = map(Decimal, target(gap.key))
+    within = _test("vargte", centre - tolerance) + _test("varlte", centre + tolerance)
+    return _Answering(
+        "numerical_question",
+        '<response_str ident="response1" rcardinality="Single"><render_fib fibtype="Decimal">'
+        '<response_label ident="answer1"/></render_fib></response_str>',
+        _condition(
+            f"<or>{_test('varequal', centre)}<and>{within}</and></or>", _FULL_SCORE, go_on=False
+        ),
+    )
+
+
+def _blanks(gaps: list[Gap], say: Translator) -> _Answering:
+    """Canvas accepts every spelling that a blank lists, and weighs all blanks the same."""
+    responses, conditions = [], []
+    share = f'<setvar action="Add" varname="SCORE">{100 / len(gaps):.2f}</setvar>'
+    for gap in gaps:
+        response = f"response_{gap.id}"
+        texts = [(f"{gap.id}_{n}", text) for n, text in enumerate(_spellings(gap, say))]
+        responses.append(_labels(response, texts, _material(gap.id)))
+        conditions.append(_condition(_test("varequal", texts[0][0], response), share))
+    return _Answering("fill_in_multiple_blanks_question", "".join(responses), "".join(conditions))
+
+
+def _spellings(gap: Gap, say: Translator) -> list[str]:
+    if isinstance(gap, ChoiceGap):
+        return [gap.key, f"({gap.key})", f"{gap.key})"]
+    spell = count_spellings if gap.part.kind in ("count", "shape") else number_spellings
+    return spell(gap.key, say)
+
+
+def _blank(gap: Gap, say: Translator) -> str:
+    """A question can't mix blanks and menus, so an option is chosen by typing its letter."""
+    if isinstance(gap, NumberGap):
+        return f"[{gap.id}]"
+    options = "\n".join(f"({option.id}) {option.text}" for option in gap.options if option.text)
+    prompt = escaped(say(msg("Type the letter of your answer:")))
+    return f"{paragraphs(options)}<p>{prompt} [{gap.id}]</p>"

@@ -1,0 +1,40 @@
+"""The usual ways to type a number, for blanks that a platform compares as text."""
+
+import math
+from fractions import Fraction
+
+from quizapp.maths.numbers import Number
+from quizapp.sheets.banks.gaps import decimal_text
+from quizapp.text import Count, Translator
+
+_ROUNDED_TO = (2, 3, 4, 5, 6)
+
+
+def count_spellings(value: Number, say: Translator) -> list[str]:
+    grouped = say(Count(int(value)))
+    return list(dict.fromkeys([str(value), grouped, grouped.replace("\N{NO-BREAK SPACE}", " ")]))
+
+
+def number_spellings(value: Number, say: Translator) -> list[str]:
+    """The first is the one to show as the right answer."""
+    decimals = [form for text in _decimals(abs(value)) for form in _with_and_without_zeros(text)]
+    marks = dict.fromkeys([say.language.decimal_mark, "."])
+    sizes = [text.replace(".", mark) for mark in marks for text in decimals] + [str(abs(value))]
+    signs = ("-", "−") if value < 0 else ("",)
+    return list(dict.fromkeys(sign + size for sign in signs for size in sizes))
+
+
+def _decimals(size: Number) -> list[str]:
+    """A value that lies halfway may be rounded either way."""
+    half = Fraction(1, 2)
+    return [
+        decimal_text(Fraction(units, 10**places), places)
+        for places in _ROUNDED_TO
+        for units in (math.floor(size * 10**places + half), math.ceil(size * 10**places - half))
+    ]
+
+
+def _with_and_without_zeros(text: str) -> list[str]:
+    whole, _, decimals = text.partition(".")
+    forms = [text, f"{whole}.{decimals:0<1}", f"{whole}.{decimals:0<2}"]
+    return [*forms, f".{decimals}"] if whole == "0" and decimals else forms

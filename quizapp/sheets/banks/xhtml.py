@@ -1,0 +1,173 @@
+"""A question as XHTML that needs none of our stylesheets or scripts."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import assert_never
+
+from quizapp.render import views
+from quizapp.sheets.banks.gaps import ChoiceGap, Gap, GapQuestion
+from quizapp.sheets.markup import escaped, quoted
+from quizapp.sheets.pictures import Picture
+from quizapp.sheets.stills import still
+from quizapp.text import Translator, msg
+
+_CELL = "border:1px solid #888;padding:4px 8px;min-width:2.2em;text-align:center"
+STYLES = {
+    "item": "display:inline-block;vertical-align:middle;margin:0 12px 12px 0;text-align:center",
+    "symbol": "font-size:1.5em;padding-top:1em",
+    "label": "font-size:0.9em",
+    "formula": "margin-left:1.5em",
+    "grid": "border-collapse:collapse;width:auto;margin:0 auto",
+    "table": "border-collapse:collapse;width:auto;margin-bottom:12px",
+    "cell": _CELL,
+    "bright": f"{_CELL};background:#e4e4e4;color:#000",
+    "marked": f"{_CELL};border:3px solid #555;background:#ffe9a8;color:#000",
+    "padding": f"{_CELL};border-style:dashed",
+    "gap": "border:1px solid #888;padding:3px;white-space:nowrap",
+    "bare": "padding:2px 4px;text-align:center;border:0",
+}
+INLINE_STYLES = {name: f' style="{rules}"' for name, rules in STYLES.items()}
+
+
+def paragraphs(text: str) -> str:
+    """A teacher's own lines."""
+    return f"<p>{'<br/>'.join(map(escaped, text.splitlines()))}</p>"
+
+
+def option_text(option: views.OptionView) -> str:
+    """An option with a figure is told by the letter that stands under the figure."""
+    return f"({option.id}) {option.text}".strip() if option.figure else option.text
+
+
+@dataclass
+class Xhtml:
+    """Writes one question in a platform's dialect, and notes the pictures that it uses."""
+
+    question: GapQuestion
+    say: Translator
+    gap: Callable[[Gap], str]
+    picture_folder: str
+    decimal_mark: str
+    """The one that the platform reads."""
+    styles: Mapping[str, str] = field(default_factory=lambda: INLINE_STYLES)
+    """The attribute for each of `STYLES`."""
+    pictures: list[Picture] = field(default_factory=list)
+
+    def write(self) -> str:
+        return self._blocks(self.question.blocks) + self._answer_format()
+
+    def _answer_format(self) -> str:
+        kinds = {rows[0][0].part.kind for rows in self.question.rows.values()}
+        notes = []
+        if kinds & {"number", "vector", "grid"}:
+            decimals = msg(
+                "Type one number in each box, such as -3 or {decimal}. Use no fractions, "
+                "and round to two decimals where needed.",
+                decimal=f"0{self.decimal_mark}25",
+            )
+            notes.append(self.say(decimals))
+        if kinds & {"count", "shape"}:
+            notes.append(self.say(msg("Type whole numbers with digits only, as in 12500.")))
+        return self._tag("p", "label", f"<em>{escaped(' '.join(notes))}</em>") if notes else ""
+
+    def _tag(self, name: str, style: str, content: str) -> str:
+        return f"<{name}{self.styles[style]}>{content}</{name}>"
+
+    def _blocks(self, blocks: Iterable[views.BlockView]) -> str:
+        return "".join([self._block(block) for block in blocks])
+
+    def _block(self, view: views.BlockView) -> str:
+        match view:
+            case views.TextView(kind="formula"):
+                return self._tag("p", "formula", escaped(view.text))
+            case views.TextView():
+                return f"<p>{escaped(view.text)}</p>"
+            case views.TableView():
+                return self._data_table(view)
+            case views.CodeView():
+                lines = [
+                    f"{number:>2}  {line}" if view.numbered else line
+                    for number, line in enumerate(view.lines, 1)
+                ]
+                return f"<pre>{'<br/>'.join(map(escaped, lines))}</pre>"
+            case views.SlotView():
+                return self._slot(self.question.rows[view.part])
+            case views.RowView():
+                return self._row(map(self._item, view.items))
+            case views.GridView() | views.FigureView() | views.SymbolView():
+                return self._row([self._item(view)])
+            case views.ChainView() | views.SweepView():
+                return self._blocks(still(view, self.say))
+            case _:
+                assert_never(view)
+
+    def _row(self, items: Iterable[str]) -> str:
+        return f"<div>{''.join([self._tag('div', 'item', item) for item in items])}</div>"
+
+    def _item(self, view: views.BlockView) -> str:
+        match view:
+            case views.GridView():
+                return self._labelled(view.label, self._grid(view))
+            case views.FigureView():
+                return self._labelled(view.label, self._figure(view))
+            case views.SymbolView():
+                return self._tag("div", "symbol", escaped(view.text))
+            case views.SlotView():
+                return self._gap_grid(self.question.rows[view.part])
+            case _:
+                return self._block(view)
+
+    def _labelled(self, label: str, body: str) -> str:
+        return self._tag("div", "label", escaped(label)) + body if label else body
+
+    def _table(self, style: str, rows: Iterable[Iterable[str]]) -> str:
+        body = "".join([f"<tr>{''.join(row)}</tr>" for row in rows])
+        return self._tag("table", style, f"<tbody>{body}</tbody>")
+
+    def _grid(self, view: views.GridView) -> str:
+        rows = [[self._cell(cell) for cell in row] for row in view.rows]
+        if view.indices:
+            rows.append([self._tag("td", "bare", f"<small>{x}</small>") for x in view.indices])
+        return self._table("grid", rows)
+
+    def _cell(self, cell: views.CellView) -> str:
+        text = escaped(cell.text)
+        if cell.marked:
+            return self._tag("td", "marked", f"<strong>{text}</strong>")
+        if cell.padding:
+            return self._tag("td", "padding", f"<em>{text}</em>")
+        return self._tag("td", "bright" if cell.shade > 2 else "cell", text)
+
+    def _data_table(self, view: views.TableView) -> str:
+        header = [self._tag("th", "cell", escaped(text)) for text in view.header]
+        rows = [[self._tag("td", "cell", escaped(text)) for text in row] for row in view.rows]
+        return self._table("table", [header, *rows])
+
+    def _figure(self, view: views.FigureView) -> str:
+        self.pictures.append(picture := Picture.of(view.svg))
+        return (
+            f'<img src="{self.picture_folder}/{picture.name}" alt={quoted(view.description)} '
+            f'width="{picture.width}" height="{picture.height}"/>'
+        )
+
+    def _slot(self, rows: list[list[Gap]]) -> str:
+        first = rows[0][0]
+        label = escaped(first.part.label)
+        if isinstance(first, ChoiceGap):
+            figures = [
+                f"{self._item(option.figure)}<div>({option.id})</div>"
+                for option in first.options
+                if option.figure
+            ]
+            shown = self._row(figures) if figures else ""
+            return f"<p>{label}</p>{shown}<div>{self.gap(first)}</div>"
+        if first.part.kind in ("number", "count"):
+            return f"<p>{label} {self.gap(first)}</p>"
+        if axes := first.part.axes:
+            boxes = " × ".join(map(self.gap, rows[0]))
+            return f"<p>{label} ({escaped(' × '.join(axes))})<br/>{boxes}</p>"
+        return self._row([self._gap_grid(rows)])
+
+    def _gap_grid(self, rows: list[list[Gap]]) -> str:
+        cells = [[self._tag("td", "gap", self.gap(gap)) for gap in row] for row in rows]
+        return self._labelled(rows[0][0].part.label, self._table("grid", cells))

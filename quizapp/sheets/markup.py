@@ -1,0 +1,23 @@
+"""Writes text into XML and HTML so that it stays text."""
+
+import re
+from html import escape
+
+XML_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+
+_FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """A space for each control character, which XML can't hold in any form."""
+    return _FORBIDDEN_IN_XML.sub(" ", text)
+
+
+def escaped(text: str) -> str:
+    """For an element's content."""
+    return escape(printable(text), quote=False)
+
+
+def quoted(text: str) -> str:
+    """For an attribute's value, with its quotation marks."""
+    return f'"{escape(printable(text))}"'

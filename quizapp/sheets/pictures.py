@@ -1,0 +1,40 @@
+"""Figures as PNG files, which word processors and learning platforms all show."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Self
+
+from quizapp.maths import exact_json
+
+_VIEW_BOX = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
+_IN_ONE_RUN = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    name: str
+    """Of its file. It follows from the content, so no two figures clash and none gives a hint."""
+    svg: str
+    width: int
+    height: int
+    """In CSS pixels. The file has twice as many, for print and sharp screens."""
+
+    @classmethod
+    def of(cls, svg: str) -> Self:
+        width, height = (round(float(size)) for size in _VIEW_BOX.findall(svg)[0])
+        return cls(f"{sha256(svg.encode()).hexdigest()[:20]}.png", svg, width, height)
+
+
+def png_files(pictures: Iterable[Picture]) -> Iterator[tuple[str, bytes]]:
+    """Each different picture's name and content."""
+    distinct = list(dict.fromkeys(pictures))
+    for start in range(0, len(distinct), _IN_ONE_RUN):
+        # Imported late, since most exports have no figures.
+        from quizapp.sheets.pdf.typesetting import TEMPLATE, typeset
+
+        run = distinct[start : start + _IN_ONE_RUN]
+        job = exact_json.dumps([(each.svg, each.width) for each in run])
+        files = typeset([job], "preview", TEMPLATE.with_name("pictures.typ"))
+        yield from zip((each.name for each in run), files, strict=True)
