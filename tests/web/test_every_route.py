@@ -24,7 +24,6 @@ ADMITTED = {
 }
 OWNERS = {"teacher", "student"}
 SHARED_BY_THE_CLASS = {"course_id", "assignment_id"}
-FOR_ARCHIVED_COURSES = {"courses.archive", "self_test.finish"}
 
 
 @pytest.fixture
@@ -123,4 +122,4 @@ def test_no_route_changes_an_archived_course(app, db, engine, world):
             is_accepted = method != "GET" and private and visit(method, url).status_code < 400
             if is_accepted and any(statement.is_dml for statement in statements):
                 writers.add(rule.endpoint)
-    assert {"courses.archive"} <= writers <= FOR_ARCHIVED_COURSES
+    assert writers == {"self_test.finish"}  # It only brings out the feedback on earlier answers.

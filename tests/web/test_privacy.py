@@ -69,11 +69,11 @@ def test_the_doc_names_every_table():
     assert [name for name in Table.metadata.tables if f"`{name}`" not in doc] == []
 
 
-@pytest.mark.parametrize(("keep", "tasks"), [({"keep_practice": "y"}, 1), ({}, 0)])
+@pytest.mark.parametrize(("keep", "tasks"), [("yes", 1), ("no", 0)])
 def test_a_guest_chooses_whether_to_keep_their_practice(app, db, course, keep, tasks):
     guest = practise(db, Visitor(app))
-    assert "keep_practice" in guest.get("/join/ABCD2345").text
-    join(app, course, "Ada", "Okafor", guest, **keep)
+    assert "Please choose" in join(app, course, "Ada", "Okafor", guest)[1].text
+    join(app, course, "Ada", "Okafor", guest, keep_practice=keep)
     data = guest.get("/account/data").json
     assert [len(data[table]) for table in ("tasks", "attempts", "skills")] == [tasks] * 3
     assert db.scalar(select(Person).filter_by(role="guest")) is None
@@ -82,7 +82,7 @@ def test_a_guest_chooses_whether_to_keep_their_practice(app, db, course, keep, t
 def test_kept_practice_adds_to_the_accounts_own(app, db):
     practise(db, Visitor(app, add_account(db, "Ada")))
     guest = practise(db, practise(db, Visitor(app)))
-    guest.post("/sign-in", {"login": "ada", "password": PASSWORD, "keep_practice": "y"})
+    guest.post("/sign-in", {"login": "ada", "password": PASSWORD, "keep_practice": "yes"})
     assert db.scalars(select(Skill.attempts)).all() == [3]
     assert len(guest.get("/account/data").json["attempts"]) == 3
 
@@ -194,7 +194,8 @@ def test_no_address_name_or_password_is_logged_or_tallied(app, db, course, caplo
     caplog.set_level(logging.DEBUG)
     visitor = Visitor(app)
     visitor.client.environ_base["REMOTE_ADDR"] = "203.0.113.9"
-    sign_in(practise(db, visitor), "nobody.here")
+    sign_in(visitor, "nobody.here")
+    practise(db, visitor)
     visitor.get("/join/WRONGCODE")
     rows = [db.execute(select(table)).all() for table in Table.metadata.sorted_tables]
     assert "tallies" in filled_tables(db)

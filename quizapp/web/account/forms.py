@@ -3,12 +3,14 @@
 from functools import partial
 
 from wtforms import BooleanField, PasswordField, StringField
-from wtforms.validators import InputRequired
+from wtforms.validators import InputRequired, ValidationError
 
 from quizapp.classroom.names import required_name, tidy_name
 from quizapp.classroom.passwords import MIN_LENGTH
 from quizapp.text import msg
+from quizapp.web.account.arrival import has_guest_practice
 from quizapp.web.forms import Form, Label
+from quizapp.web.language import say
 from quizapp.web.submissions import checked_by
 
 _REQUIRED = [InputRequired()]
@@ -28,10 +30,12 @@ _new_password = partial(
 
 
 class ArrivalForm(Form):
-    keep_practice = BooleanField(
-        Label(msg("Keep what I practised as a guest")),
-        description=Label(msg("Otherwise it is deleted. Leave this empty if it was someone else.")),
-    )
+    keep_practice = BooleanField(false_values=("no",))
+
+    def validate_keep_practice(self, field: BooleanField) -> None:
+        """There is no default: the guest may be this person, or whoever sat here before."""
+        if not field.raw_data and has_guest_practice():
+            raise ValidationError(say(msg("Please choose one of the two.")))
 
 
 class SignInForm(ArrivalForm):
