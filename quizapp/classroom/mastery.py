@@ -13,7 +13,7 @@ from quizapp.store.tables.tasks import StoredTask
 from quizapp.tasks.family import Task
 from quizapp.tasks.grading import Grade
 
-# Also locks the row. Written out, because SQLAlchemy compiles an upsert anew for every call.
+# Also locks the row. Written out, so that it is built only once and suits both databases.
 _COUNT_ATTEMPT = text(
     "INSERT INTO skills (person_id, family, attempts, standing) VALUES (:person, :id, 1, '{}') "
     "ON CONFLICT (person_id, family) DO UPDATE SET attempts = skills.attempts + 1 "

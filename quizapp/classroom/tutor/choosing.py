@@ -37,6 +37,15 @@ class Learner:
     def path(self) -> list[Family[Any]]:
         return [f for f in self.offered if f.introductory or self.track != "introductory"]
 
+    def untested(self, family: Family[Any]) -> dict[str, tuple[int, ...]]:
+        """The mistakes that the learner is yet to avoid, with the levels that can show them."""
+        return {
+            mistake.id: levels
+            for mistake in family.recognises
+            if mistake.id not in self.standings[family.id].avoided
+            and (levels := levels_revealing(family, mistake.id, self.flip))
+        }
+
 
 def choose(learner: Learner, recent: Sequence[Choice], now: datetime) -> Choice:
     """`recent` begins with the latest task."""
@@ -70,7 +79,7 @@ def _remedies(learner: Learner, recent: Sequence[Choice]) -> Iterator[Choice]:
 def _reviews(learner: Learner, now: datetime) -> Iterator[Choice]:
     for family in learner.offered:
         if learner.standings[family.id].is_due(now):
-            yield Choice(family, LEVELS[-1], "review")
+            yield Choice(family, _review_level(learner, family), "review")
 
 
 def _next_steps(learner: Learner, recent: Sequence[Choice]) -> Iterator[Choice]:
@@ -96,7 +105,12 @@ def _next_steps(learner: Learner, recent: Sequence[Choice]) -> Iterator[Choice]:
 def _extra(learner: Learner, recent: Sequence[Choice]) -> Choice:
     families = [choice.family for choice in recent]
     rested = max(learner.path, key=lambda family: _tasks_since(family, families))
-    return Choice(rested, LEVELS[-1], "extra")
+    return Choice(rested, _review_level(learner, rested), "extra")
+
+
+def _review_level(learner: Learner, family: Family[Any]) -> int:
+    """The hardest, unless only an easier one can show a mistake that was never put to the test."""
+    return max((levels[-1] for levels in learner.untested(family).values()), default=LEVELS[-1])
 
 
 def _tasks_since(item: object, latest_first: Sequence[object]) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import islice
 
 from quizapp.classroom.tutor.choosing import Choice, Learner
-from quizapp.tasks.drawing import draw_task, levels_revealing
+from quizapp.tasks.drawing import draw_task
 from quizapp.tasks.family import Task
 
 _CANDIDATES = 6
@@ -17,7 +17,7 @@ def draw_for(learner: Learner, choice: Choice, seed: str, recent: Collection[Tas
     def exposing(mistake: str | None) -> Task:
         return draw_task(family, level, seed, learner.flip, exposing=mistake, avoiding=recent)
 
-    untested = {} if choice.exposing else _untested(learner, choice)
+    untested = {} if choice.exposing else _urgencies(learner, choice)
     if not untested:
         return exposing(choice.exposing)
 
@@ -31,11 +31,11 @@ def revealed_by(task: Task) -> set[str]:
     return {wrong.mistake.id for wrong in task.wrong_keys}
 
 
-def _untested(learner: Learner, choice: Choice) -> dict[str, float]:
-    """With their urgency, the greatest first: some can't wait for a higher level."""
-    avoided, urgency = learner.standings[choice.family.id].avoided, {}
-    for mistake in choice.family.recognises:
-        levels = levels_revealing(choice.family, mistake.id, learner.flip)
-        if mistake.id not in avoided and choice.level in levels:
-            urgency[mistake.id] = 1 if levels[-1] == choice.level else 0.1
-    return dict(sorted(urgency.items(), key=lambda entry: -entry[1]))
+def _urgencies(learner: Learner, choice: Choice) -> dict[str, float]:
+    """The greatest first: some untested mistakes can't wait for a higher level."""
+    urgencies = {
+        mistake: 1 if levels[-1] == choice.level else 0.1
+        for mistake, levels in learner.untested(choice.family).items()
+        if choice.level in levels
+    }
+    return dict(sorted(urgencies.items(), key=lambda entry: -entry[1]))

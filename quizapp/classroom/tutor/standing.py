@@ -31,7 +31,7 @@ class Standing(BaseModel, frozen=True):
     reviews: int = 0
     review_at: datetime | None = None
     history: tuple[tuple[datetime, float], ...] = ()
-    """The latest changes of mastery."""
+    """The latest changes of mastery. Empty until the first answer."""
 
     @property
     def mastery(self) -> float:
@@ -75,7 +75,7 @@ class Standing(BaseModel, frozen=True):
 
     def noted(self, now: datetime) -> Self:
         """With the present mastery in its history."""
-        if self.mastery == (self.history[-1][1] if self.history else 0):
+        if self.history and self.history[-1][1] == self.mastery:
             return self
         return self._but(history=(*self.history, (now, self.mastery))[-_HISTORY:])
 

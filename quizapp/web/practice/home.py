@@ -44,8 +44,8 @@ def course_at_hand() -> tuple[Course | None, list[Course]]:
     """
     if (who := visitor()) is None or who.person.role == "guest":
         return None, []
-    role = None if who.only_course else "student"
-    courses = [course for course in list_courses(db(), who, role) if not course.archived]
+    joined = list_courses(db(), who, None if who.only_course else "student")
+    courses = [course for course in joined if not course.archived]
     wanted = None if who.only_course else request.args.get("course")
     return next((c for c in courses if wanted in (None, str(c.id))), None), courses
 
