@@ -35,8 +35,12 @@ def refusals_at(field: Field) -> Iterator[None]:
         raise
     except Refusal as refusal:
         db().rollback()
-        field.errors = [*field.errors, say(refusal.message)]
-        g.refusal = refusal
+        show_refusal(field, refusal)
+
+
+def show_refusal(field: Field, refusal: Refusal) -> None:
+    field.errors = [*field.errors, say(refusal.message)]
+    g.refusal = refusal
 
 
 def form_page(template: str, form: Form, **context: object) -> tuple[str, int]:

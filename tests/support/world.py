@@ -1,12 +1,15 @@
 """A small school with one of everything, for tests that visit every address."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from sqlalchemy import select
 
+from quizapp import clock
 from quizapp.classroom import regrading, self_tests
 from quizapp.classroom.access import Actor
 from quizapp.store.tables.courses import Member
+from quizapp.store.tables.lms import Context, Link, Platform, Selection
 from tests.support.accounts import add_account
 from tests.support.assignments import add_assignment, answer, begin
 from tests.support.visitors import add_course, add_person
@@ -48,6 +51,7 @@ def seed_world(app, db):
     member.family_name = f"{SECRET} Student"
     assignment = add_assignment(db, teacher, course, title=f"{SECRET} homework")
     task = begin(db, people["student"], assignment)[0]
+    link, selection = _connect_to_an_lms(db, course, teacher, assignment)
     private = {
         "course_id": course.id,
         "member_id": member.id,
@@ -55,9 +59,36 @@ def seed_world(app, db):
         "address": task.address,
         "attempt_id": answer(db, task, wrong_cells=1).id,
         "position": 1,
+        "link_id": link.id,
+        "picker:key": selection.address,
         "regrade_id": regrading.begin_regrade(db, Actor(teacher), assignment.id).id,
         "self_test:key": self_tests.begin(db, Actor(people["student"]), course.id).key,
     }
     db.commit()
-    public = {"filename": "base.css", "family_id": "conv1d", "code": "UNKNOWN2", "invitation_id": 1}
+    public = {
+        "filename": "base.css",
+        "family_id": "conv1d",
+        "code": "UNKNOWN2",
+        "invitation_id": 1,
+        "platform_id": link.context.platform_id,
+    }
     return World(people, {"teacher from another course's LMS": launched.id}, public, private)
+
+
+def _connect_to_an_lms(db, course, teacher, assignment):
+    """Only rows: nothing is launched or fetched."""
+    site = "https://lms.example"
+    urls = dict.fromkeys(("issuer", "auth_url", "token_url", "keys_url"), site)
+    platform = Platform(name="LMS", client_id="1", sites=[site], deployments=["1"], **urls)
+    context = Context(course=course, platform=platform, deployment="1", outside_id="1")
+    link = Link(context=context, outside_id="1", assignment=assignment)
+    selection = Selection(
+        context=context,
+        person_id=teacher.id,
+        request={"deep_link_return_url": site, "accept_types": ["ltiResourceLink"]},
+        expires_at=clock.now() + timedelta(hours=1),
+    )
+    course.from_lms = True
+    db.add_all([link, selection])
+    db.flush()
+    return link, selection

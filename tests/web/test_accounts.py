@@ -83,6 +83,12 @@ def test_namesakes_are_told_their_own_sign_in_names(app, course):
         assert is_signed_in(visitor)
 
 
+def test_joining_speaks_the_courses_language(app, db, teacher):
+    course, visitor = add_course(db, teacher, join_code="ABCD2345", lang="pl"), Visitor(app)
+    pages = [visitor.get("/join/ABCD2345"), join(app, course, "Ada", "Okafor", visitor)[1]]
+    assert [page(shown).get("lang") for shown in pages] == ["pl", "pl"]
+
+
 @pytest.mark.parametrize("name", ["Jean-Luc O'Neil", "李 明", "Ada 2", "ada.okafor2", "Ömer İz"])
 def test_a_sign_in_name_is_its_own_normal_form(name):
     assert as_login(as_login(name)) == as_login(name) != ""

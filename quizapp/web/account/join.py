@@ -11,7 +11,7 @@ from quizapp.classroom.members import MemberDetails
 from quizapp.classroom.passwords import check_new_password
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import OneTimeLink, Person
-from quizapp.text import msg
+from quizapp.text import Refusal, msg
 from quizapp.web import identity
 from quizapp.web.account.arrival import arrive
 from quizapp.web.account.forms import (
@@ -25,7 +25,7 @@ from quizapp.web.addresses import client_address
 from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
 from quizapp.web.language import tell
-from quizapp.web.submissions import form_page, refusals_at
+from quizapp.web.submissions import form_page, refusals_at, show_refusal
 
 blueprint = Blueprint("join", __name__)
 
@@ -46,10 +46,11 @@ def enter_code() -> ResponseReturnValue:
 @allow(Who.ANYONE)
 def use_code(code: str) -> ResponseReturnValue:
     """Looking uses nothing up, since mail programs and messengers fetch the links they see."""
-    form = CodeForm(formdata=None, code=code)
-    with refusals_at(form.code):
+    try:
         found = enrolment.read_code(db(), code, client_address())
-    if form.errors:
+    except Refusal as refusal:
+        form = CodeForm(formdata=None, code=code)
+        show_refusal(form.code, refusal)
         return form_page("account/enter_code.html", form)
     if isinstance(found, Course):
         return _join_course(found)
@@ -99,16 +100,18 @@ def _create_teacher(link: OneTimeLink) -> ResponseReturnValue:
 def _set_password(link: OneTimeLink) -> ResponseReturnValue:
     if "with_account" in request.form:
         return _joined(recovery.claim_with_account(db(), identity.actor(), link))
+    account, entry = _account(), recovery.unclaimed_entry(db(), link)
+    if entry and not account:
+        session["lang"] = entry.course.lang
     form = NewPasswordForm()
     if form.validate_on_submit():
         with refusals_at(form.password):
             return _welcome(recovery.redeem(db(), link, form.data["password"]), form)
-    account = _account()
     return form_page(
         "account/set_password.html",
         form,
         owner=recovery.owner_of(db(), link),
-        entry=recovery.unclaimed_entry(db(), link),
+        entry=entry,
         account=account if account and account.role == "student" else None,
     )
 
