@@ -21,7 +21,7 @@ from quizapp.web.submissions import checked_by, form_page, refusals_at
 
 blueprint = Blueprint("courses", __name__, url_prefix="/courses")
 
-_FLIPS = {"": None, "no": False, "yes": True}
+FLIPS = {"": None, "no": False, "yes": True}
 _LIKELY_ZONES = {"en": "UTC", "de": "Europe/Berlin", "pl": "Europe/Warsaw"}
 
 
@@ -62,7 +62,7 @@ class CourseForm(NameForm):
 
     @classmethod
     def showing(cls, settings: CourseSettings) -> "CourseForm":
-        flip = next(key for key, value in _FLIPS.items() if value is settings.conventions.flip)
+        flip = next(key for key, value in FLIPS.items() if value is settings.conventions.flip)
         shown = {"flip": flip, "axes": settings.conventions.axes}
         return cls(data={**dict(settings), **shown, "families": settings.families or FAMILY_IDS})
 
@@ -72,7 +72,7 @@ class CourseForm(NameForm):
         return CourseSettings.parse(
             {
                 **{name: self[name].data for name in ("name", "lang", "time_zone")},
-                "conventions": {"flip": _FLIPS[self.flip.data], "axes": self.axes.data},
+                "conventions": {"flip": FLIPS[self.flip.data], "axes": self.axes.data},
                 "families": None if set(chosen) == set(FAMILY_IDS) else chosen,
             }
         )
