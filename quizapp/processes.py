@@ -4,6 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
+
+STOPPING_SECONDS = 25
+"""How long a process that is told to stop has for finishing its requests."""
 
 
 def end_with_parent() -> None:
@@ -13,5 +17,7 @@ def end_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os.kill(os.getpid(), signal.SIGTERM)
+            time.sleep(STOPPING_SECONDS)
+            os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

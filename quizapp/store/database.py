@@ -83,6 +83,13 @@ def explaining_failures(what: str) -> Iterator[None]:
         raise SetupError(f"{what}: {str(error.orig).splitlines()[0]}") from error
 
 
+def checkpoint(engine: Engine) -> None:
+    """Moves SQLite's log into the main file, which people tend to copy by itself."""
+    if engine.name == "sqlite":
+        with engine.connect() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def session_factory(engine: Engine) -> sessionmaker[Session]:
     return sessionmaker(engine, expire_on_commit=False)
 

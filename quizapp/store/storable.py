@@ -21,11 +21,12 @@ def _check(values: Row) -> None:
     for value in values.values() if isinstance(values, dict) else values:
         if isinstance(value, str):
             if found := _NO_CHARACTER.search(value):
+                code = f"U+{ord(found[0]):04X}"
                 raise Refusal(
                     msg(
                         "The text holds an invisible character ({code}) that can't be used. "
                         "Please type it again.",
-                        code=f"U+{ord(found[0]):04X}",
+                        code=code,
                     )
                 )
         elif isinstance(value, int) and abs(value) > LARGEST_INTEGER:

@@ -6,8 +6,10 @@ from flask import current_app, g, request
 from flask.typing import ResponseReturnValue
 from flask_openapi import OpenAPI
 from sqlalchemy.orm import Session, sessionmaker
+from werkzeug.exceptions import HTTPException
 
 from quizapp.settings import Settings
+from quizapp.store.database import OUTAGES
 
 
 class App(OpenAPI):
@@ -25,6 +27,13 @@ class App(OpenAPI):
                 g.db.rollback()
             raise
         return response
+
+    def handle_user_exception(self, e: Exception) -> HTTPException | ResponseReturnValue:
+        """An error page may be the first to find that the database is away."""
+        try:
+            return super().handle_user_exception(e)
+        except OUTAGES as outage:
+            return super().handle_user_exception(outage)
 
     def log_exception(self, exc_info: Any) -> None:
         """Names the route, because the path may hold a one-time code."""

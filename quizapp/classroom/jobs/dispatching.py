@@ -13,7 +13,7 @@ from quizapp.classroom.jobs.lanes import (
     POLL_SECONDS,
     STAFFING,
     Crew,
-    surviving_outages,
+    surviving_failures,
     work_as_process,
 )
 from quizapp.classroom.jobs.leases import due_kinds
@@ -28,7 +28,7 @@ def dispatch_forever(settings: Settings, new_session: sessionmaker[Session]) -> 
     while True:
         time.sleep(POLL_SECONDS)
         crews = {lane: crew for lane, crew in crews.items() if crew.is_alive()}
-        with surviving_outages(), new_session() as db:
+        with surviving_failures(), new_session() as db:
             start_periodic(db, unscheduled)
             db.commit()
             unscheduled = []

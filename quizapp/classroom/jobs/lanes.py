@@ -63,7 +63,7 @@ class Crew:
                 idle_since = time.monotonic()
 
     def _start_next(self) -> bool:
-        with surviving_outages(), self._new_session() as db:
+        with surviving_failures(), self._new_session() as db:
             if lease := claim(db, self._kinds):
                 hand = threading.Thread(target=self._run, args=(lease,), daemon=True)
                 self._hands.append(hand)
@@ -73,7 +73,7 @@ class Crew:
 
     def _run(self, lease: Lease) -> None:
         try:
-            with surviving_outages(), self._new_session() as db:
+            with surviving_failures(), self._new_session() as db:
                 self._try(db, self._kinds[lease.kind], lease)
         finally:
             self._hands.remove(threading.current_thread())
@@ -95,19 +95,23 @@ class Crew:
         while not finished.wait(POLL_SECONDS):
             progress = run.progress
             if progress != stored or time.monotonic() - renewed_at > LEASE.total_seconds() / 4:
-                with surviving_outages(), self._new_session.begin() as db:
+                with surviving_failures(), self._new_session.begin() as db:
                     lease.renew(db, progress)
                 stored, renewed_at = progress, time.monotonic()
 
 
 @contextmanager
-def surviving_outages() -> Iterator[None]:
+def surviving_failures() -> Iterator[None]:
     """Nothing is lost by giving up: a lease runs out, and its job is due again."""
     try:
         yield
     except (*OUTAGES, OSError) as error:
         logger.warning("Background work has to wait: %s", logs.describe(error))
-        time.sleep(10 * POLL_SECONDS)
+    except Exception:
+        logger.exception("Background work failed.")
+    else:
+        return
+    time.sleep(10 * POLL_SECONDS)
 
 
 def work_as_process(settings: Settings, lane: Lane) -> None:

@@ -6,14 +6,18 @@ their signal in mid-request would stop a worker for good. Here an event loop doe
 
 import asyncio
 import sys
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from granian.rsgi import RSGIProtocolClosed, RSGIReadError, Scope
 from werkzeug.test import run_wsgi_app
+from werkzeug.wsgi import ClosingIterator
 
 THREADS = 2
 LARGEST_BODY = 16 * 1024 * 1024
@@ -23,14 +27,37 @@ ALL_BODIES = 64 * 1024 * 1024
 SMALL_BODY = 16 * 1024
 PATIENCE_SECONDS = 20.0
 SLOWEST_BYTES_A_SECOND = 4096
+PIECE = 256 * 1024
 
-Reply = tuple[int, list[tuple[str, str]], bytes]
+T = TypeVar("T")
 
 
 class _TurnedAway(Exception):
     def __init__(self, status: HTTPStatus) -> None:
-        headers = [("Content-Type", "text/plain"), ("Connection", "close")]
-        self.reply: Reply = status.value, headers, status.phrase.encode()
+        self.status = status
+
+
+class _Reply:
+    """The app's answer, a piece at a time. A page is a single piece."""
+
+    def __init__(self, app: WSGIApplication, environ: WSGIEnvironment) -> None:
+        chunks, status, headers = run_wsgi_app(app, environ)
+        self.status, self.headers = int(status[:3]), headers.to_wsgi_list()
+        self._chunks, self.is_complete = ClosingIterator(chunks), False
+        self.advance()
+
+    def advance(self) -> None:
+        self.piece = b""
+        while len(self.piece) < PIECE and not self.is_complete:
+            if (chunk := next(self._chunks, None)) is None:
+                self.close()
+            else:
+                self.piece += chunk
+
+    def close(self) -> None:
+        if not self.is_complete:
+            self.is_complete = True
+            self._chunks.close()
 
 
 class Gateway:
@@ -43,14 +70,21 @@ class Gateway:
     async def __rsgi__(self, scope: Scope, protocol: Any) -> None:
         body = bytearray()
         try:
-            length = await self._receive(scope, protocol, body)
-            loop = asyncio.get_running_loop()
-            reply = await loop.run_in_executor(self._threads, self._answer, scope, body, length)
+            environ = _environ(scope, await self._receive(scope, protocol, body), body)
+            reply = await self._in_thread(partial(_Reply, self._app, environ))
         except _TurnedAway as refusal:
-            reply = refusal.reply
+            headers = [("Content-Type", "text/plain"), ("Connection", "close")]
+            protocol.write_bytes(refusal.status.value, headers, refusal.status.phrase.encode())
+            return
         finally:
             self._held_bytes -= len(body)
-        protocol.write_bytes(*reply)
+        if reply.is_complete:
+            protocol.write_bytes(reply.status, reply.headers, reply.piece)
+        else:
+            await self._stream(reply, protocol.writer(reply.status, reply.headers))
+
+    def _in_thread(self, work: Callable[[], T]) -> Awaitable[T]:
+        return asyncio.get_running_loop().run_in_executor(self._threads, work)
 
     async def _receive(self, scope: Scope, protocol: Any, body: bytearray) -> int:
         """The body's length. One that is too long is left unread, for the app to refuse."""
@@ -74,12 +108,20 @@ class Gateway:
             raise _TurnedAway(HTTPStatus.BAD_REQUEST) from None
         return len(body)
 
-    def _answer(self, scope: Scope, body: bytearray, length: int) -> Reply:
-        chunks, status, headers = run_wsgi_app(self._app, _environ(scope, body, length), True)
-        return int(status[:3]), headers.to_wsgi_list(), b"".join(chunks)
+    async def _stream(self, reply: _Reply, writer: Any) -> None:
+        """A download holds one piece in memory, and no thread while the network is slow."""
+        try:
+            with suppress(TimeoutError, RSGIProtocolClosed):
+                while reply.piece:
+                    patience = PATIENCE_SECONDS + len(reply.piece) / SLOWEST_BYTES_A_SECOND
+                    async with asyncio.timeout(patience):
+                        await writer.write_bytes(reply.piece)
+                    await self._in_thread(reply.advance)
+        finally:
+            await self._in_thread(reply.close)
 
 
-def _environ(scope: Scope, body: bytearray, length: int) -> WSGIEnvironment:
+def _environ(scope: Scope, length: int, body: bytearray) -> WSGIEnvironment:
     environ: WSGIEnvironment = {}
     for name, value in scope.headers.items():
         if "_" not in name:  # X_Forwarded_For must not pass for X-Forwarded-For.

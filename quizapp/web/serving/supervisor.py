@@ -3,27 +3,28 @@
 import errno
 import multiprocessing
 import os
+import signal
 import socket
 import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
-from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.http import HTTP1Settings
 from granian.log import LogLevels
+from granian.server.mp import MPServer
 
 from quizapp import logs
-from quizapp.processes import end_with_parent
+from quizapp.processes import STOPPING_SECONDS, end_with_parent
 from quizapp.settings import Settings, SetupError
 from quizapp.text import Refusal, translator
 
-STOPPING_SECONDS = 25
 _WAITING_REQUESTS = 4096
 
 
@@ -43,6 +44,8 @@ def serve(
     # The solver's small arrays gain nothing from a pool of threads in every process.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     server = _granian(address, port, workers)
+    if sys.platform != "win32":  # To granian, a closed terminal would mean "reload".
+        server.on_startup(partial(signal.signal, signal.SIGHUP, signal.getsignal(signal.SIGHUP)))
     reports, to_parent = multiprocessing.Pipe(duplex=False)
     failures: list[str] = []
 
@@ -54,8 +57,9 @@ def serve(
         else:
             _await_listening(address, port)
             on_ready(report.invitation)
-        while True:  # A full pipe would hold up a worker that is started later.
-            reports.recv()
+        with suppress(EOFError):
+            while True:  # A full pipe would hold up a worker that is started later.
+                reports.recv()
 
     threading.Thread(target=await_first_worker, daemon=True).start()
     server.serve(target_loader=partial(_load, settings, port, to_parent), wrap_loader=False)
@@ -63,8 +67,8 @@ def serve(
         raise SetupError(failures[0])
 
 
-def _granian(address: str, port: int, workers: int) -> Granian:
-    return Granian(
+def _granian(address: str, port: int, workers: int) -> MPServer:
+    return MPServer(
         "quizapp",
         address=address,
         port=port,

@@ -1,15 +1,18 @@
 """What happens in a web worker before it takes requests."""
 
+import atexit
 import gc
+import os
 import sys
 import threading
 
 from granian.utils.proxies import wrap_wsgi_with_proxy_headers
+from sqlalchemy import Engine
 
 from quizapp.classroom.jobs.dispatching import dispatch_forever
 from quizapp.classroom.links import first_teacher_path
 from quizapp.settings import Settings
-from quizapp.store.database import explaining_failures
+from quizapp.store.database import checkpoint, explaining_failures
 from quizapp.store.migrating import open_database
 from quizapp.store.turns import FileLock
 from quizapp.web.app import create_app
@@ -19,7 +22,8 @@ from quizapp.web.serving.gateway import Gateway
 
 def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
     """The application, and the path that creates the first teacher if there is none."""
-    open_database(settings).dispose()
+    engine = open_database(settings)
+    engine.dispose()
     with explaining_failures("Can't start"):
         app = create_app(settings)
         with app.new_session.begin() as db:
@@ -31,9 +35,18 @@ def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
     # has it back: by default for 5 ms each time.
     sys.setswitchinterval(0.001)
     gc.freeze()
+    atexit.register(_leave, engine)
     if settings.trusted_proxies:
         return Gateway(wrap_wsgi_with_proxy_headers(app, [*settings.trusted_proxies])), invitation
     return Gateway(app), invitation
+
+
+def _leave(engine: Engine) -> None:
+    """Skips the interpreter's teardown, during which granian's threads sometimes panic."""
+    try:
+        checkpoint(engine)
+    finally:
+        os._exit(0)
 
 
 def _dispatch_jobs(app: App, duty: FileLock) -> None:

@@ -1,0 +1,78 @@
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+from flask import Flask, Response, request
+from granian.rsgi import RSGIProtocolClosed
+
+from quizapp.web.serving import gateway
+
+echo = Flask(__name__)
+echo.config["MAX_CONTENT_LENGTH"] = 50
+
+
+@echo.post("/<name>")
+def describe(name):
+    return f"{name} {request.remote_addr} {request.headers.get('X-A')} {request.get_data()!r}"
+
+
+def scope_of(method, path, headers):
+    addresses = {"client": "[::1]:5", "server": "[::1]:80", "scheme": "http"}
+    return SimpleNamespace(method=method, path=path, query_string="", headers=headers, **addresses)
+
+
+def send(headers, *chunks, stall=False):
+    async def reader():
+        for chunk in chunks:
+            yield chunk
+        if stall:
+            await asyncio.Event().wait()
+
+    replies = []
+    protocol = SimpleNamespace(reader=reader, write_bytes=lambda *reply: replies.append(reply))
+    asyncio.run(gateway.Gateway(echo).__rsgi__(scope_of("POST", "/żółw", headers), protocol))
+    ((status, _, body),) = replies
+    return status, body.decode()
+
+
+def test_the_app_gets_the_whole_request():
+    headers = {"transfer-encoding": "chunked", "x-a": "proxy", "x_a": "client"}
+    assert send(headers, b"ab", b"c") == (200, "żółw ::1 proxy b'abc'")
+
+
+def test_a_stalled_body_is_given_up(monkeypatch):
+    monkeypatch.setattr(gateway, "PATIENCE_SECONDS", 0)
+    assert send({"content-length": "3"}, b"ab", stall=True)[0] == 408
+
+
+@pytest.mark.parametrize("headers", [{"content-length": "200"}, {"transfer-encoding": "chunked"}])
+def test_an_oversized_body_is_refused_without_waiting_for_its_end(monkeypatch, headers):
+    monkeypatch.setattr(gateway, "LARGEST_BODY", 100)
+    assert send(headers, b"x" * 101, stall=True)[0] == 413
+
+
+def test_a_worker_full_of_uploads_still_takes_answers(monkeypatch):
+    monkeypatch.setattr(gateway, "ALL_BODIES", 0)
+    assert send({"content-length": "3"}, b"abc")[0] == 200
+    assert send({"content-length": "20000"}, b"x" * 20000)[0] == 503
+
+
+@pytest.mark.parametrize(("taken", "expected"), [(9, "rwrwrwc"), (1, "rwrc")])
+def test_a_download_is_read_only_as_fast_as_it_is_taken(taken, expected):
+    events = []
+
+    def chunks():
+        for _ in range(3):
+            events.append("r")
+            yield b"x" * gateway.PIECE
+
+    async def write_bytes(piece):
+        if events.count("w") == taken:
+            raise RSGIProtocolClosed
+        events.append("w")
+
+    download = Response(chunks())
+    download.call_on_close(lambda: events.append("c"))
+    protocol = SimpleNamespace(writer=lambda *_: SimpleNamespace(write_bytes=write_bytes))
+    asyncio.run(gateway.Gateway(download).__rsgi__(scope_of("GET", "/", {}), protocol))
+    assert "".join(events) == expected

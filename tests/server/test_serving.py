@@ -1,0 +1,117 @@
+import os
+import socket
+import subprocess
+import sys
+from dataclasses import replace
+from urllib.parse import urlencode
+
+import pytest
+
+from quizapp.classroom.expiry import sweep
+from quizapp.classroom.jobs import enqueue, find_job
+from quizapp.classroom.regrading import check_regrade
+from quizapp.store.database import closing
+from quizapp.store.migrating import open_database
+from tests.support.remote import Student, answered, new_client
+from tests.support.servers import environment, free_port, is_running, wait_until
+
+pytestmark = pytest.mark.slow
+
+
+def half_sent_answer(server, student):
+    """The open connection, and the rest of the request."""
+    body = urlencode(student.form, doseq=True).encode()
+    connection = socket.create_connection(("127.0.0.1", server.port), timeout=60)
+    head = (
+        f"POST /tasks/{student.addresses[0]} HTTP/1.1\r\nHost: localhost\r\n"
+        f"Cookie: {student.cookie}\r\nContent-Length: {len(body)}\r\nExpect: 100-continue\r\n"
+        "Content-Type: application/x-www-form-urlencoded\r\n\r\n"
+    )
+    connection.sendall(head.encode())
+    assert b" 100 " in connection.recv(1000)
+    connection.sendall(body[:-2])
+    return connection, body[-2:]
+
+
+def is_listening(server):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", server.port)) == 0
+
+
+def failed_start(settings, *options):
+    command = [sys.executable, "-m", "quizapp", "serve", *options]
+    env = os.environ | environment(settings)
+    result = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1
+    (line,) = (result.stdout + result.stderr).splitlines()
+    return line
+
+
+def test_a_first_start_creates_everything_and_invites_a_teacher(start_server, unused_settings):
+    server, client = start_server(unused_settings, workers=2), new_client()
+    assert client.get(f"{server.url}/healthz").json() == {"status": "ok"}
+    assert f"{server.url}/join/" in server.output
+    assert client.get(server.url + server.first_teacher_path).status_code == 200
+    assert "is taken" in failed_start(unused_settings, f"--port={server.port}")
+    too_long = client.post(f"{server.url}/sign-in", data={"login": "x" * 300_000})
+    assert too_long.status_code == 413
+    family = server.descendants()
+    server.stop()
+    wait_until(lambda: not any(map(is_running, family)))
+    assert len(server.output.splitlines()) == 2, server.output
+    assert not any(log.stat().st_size for log in unused_settings.data_dir.glob("*-wal"))
+    assert all(path.stat().st_mode & 0o077 == 0 for path in unused_settings.data_dir.iterdir())
+
+
+def test_a_newer_database_stops_the_start_with_one_line(unused_settings):
+    with closing(open_database(unused_settings)) as engine, engine.begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '9000'")
+    assert "newer version" in failed_start(unused_settings, f"--port={free_port()}", "--workers=2")
+
+
+def test_a_data_folder_that_cannot_be_made_is_named(settings, tmp_path):
+    (tmp_path / "file").touch()
+    broken = replace(settings, data_dir=tmp_path / "file" / "data")
+    assert "file/data" in failed_start(broken, f"--port={free_port()}", "--workers=1")
+
+
+def test_stalled_requests_hold_nobody_up_and_stopping_waits_for_one(start_server, app, db):
+    server, slow, quick = start_server(), Student(app, db), Student(app, db)
+    stalled = [half_sent_answer(server, slow) for _ in range(10)]
+    assert quick.answer(server).status_code == 303
+    connection, rest = stalled.pop()
+    for abandoned, _ in stalled:
+        abandoned.close()
+    assert quick.client.get(f"{server.url}/healthz").status_code == 200
+    assert answered(db) == quick.addresses
+
+    server.process.terminate()
+    wait_until(lambda: not is_listening(server))
+    with connection:
+        connection.sendall(rest)
+        assert b" 303 " in connection.recv(1000)
+    assert server.process.wait(60) == 0
+    assert answered(db) == sorted(quick.addresses + slow.addresses)
+
+
+def test_jobs_outlive_a_worker_and_no_process_outlives_the_parent(start_server, db):
+    server = start_server()
+    wait_until(lambda: find_job(db, sweep, ""))
+    (worker,) = (one for one in server.descendants() if "spawn_main" in " ".join(one.cmdline()))
+    worker.kill()
+    enqueue(db, check_regrade, {"regrade_id": 0}, key="k")
+    db.commit()
+    (job,) = wait_until(lambda: [one for one in server.descendants() if is_niced(one)])
+    wait_until(lambda: find_job(db, check_regrade, "k").state == "done")
+    wait_until(lambda: not is_running(job))
+
+    enqueue(db, check_regrade, {"regrade_id": 0}, key="k")
+    db.commit()
+    wait_until(lambda: any(map(is_niced, server.descendants())))
+    family = server.descendants()
+    server.process.kill()
+    wait_until(lambda: not any(map(is_running, family)))
+
+
+def is_niced(process):
+    return is_running(process) and process.nice() > os.nice(0)
