@@ -83,7 +83,8 @@ def _cloze(task: Task, say: Translator) -> tuple[str, list[Picture]]:
         body = _choice(gap, told) if isinstance(gap, ChoiceGap) else _numerical(gap, told)
         return f"{{{max(1, gap.share.numerator * marks // gap.share.denominator)}:{body}}}"
 
-    page = Xhtml(question, say, write, "@@PLUGINFILE@@", say.language.decimal_mark)
+    # Moodle reads a point in every language, but a comma only in some.
+    page = Xhtml(question, say, write, "@@PLUGINFILE@@", ".")
     return page.write(), page.pictures
 
 

@@ -1,0 +1,166 @@
+"""Lays out each kind of view, and the places where a question is answered."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import assert_never
+
+from quizapp.render import views
+from quizapp.sheets.paper import AnswerView
+from quizapp.sheets.pictures import Picture
+from quizapp.sheets.stills import still
+from quizapp.sheets.word import grids
+from quizapp.sheets.word.attachments import Attachments
+from quizapp.sheets.word.elements import (
+    CHARACTER,
+    MIDDLE,
+    MM,
+    SPACER,
+    TAB,
+    TEXT_WIDTH,
+    Piece,
+    beside,
+    borders,
+    cell,
+    line,
+    paragraph,
+    run,
+    table,
+    wrapped,
+)
+from quizapp.text import Translator
+
+# At this size, four pictures fit side by side.
+_PIXEL = 13
+_LABEL_WIDTH = 75 * MM
+_BOX_WIDTHS = {"number": 20 * MM, "count": 30 * MM}
+_FRAMED = borders("single", 4)
+
+
+@dataclass(frozen=True)
+class Blocks:
+    say: Translator
+    attachments: Attachments
+    parts: Mapping[str, views.PartView] = field(default_factory=dict)
+    answers: Mapping[str, AnswerView] = field(default_factory=dict)
+    """What a solution has in the boxes."""
+
+    def write(self, blocks: Iterable[views.BlockView]) -> list[str]:
+        """Each block, or each part of a long one. A page may break only between these."""
+        shown = (
+            still(view, self.say) if isinstance(view, views.ChainView | views.SweepView) else [view]
+            for view in blocks
+        )
+        return [self._block(view) for each in shown for view in each]
+
+    def _block(self, view: views.BlockView) -> str:
+        match view:
+            case views.TextView():
+                text = view.text.replace(" × ", "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}")
+                return line("Formula" if view.kind == "formula" else "TaskText", text)
+            case views.TableView():
+                return _data_table(view)
+            case views.CodeView():
+                return _listing(view)
+            case views.SlotView():
+                return self._slot(self.parts[view.part])
+            case views.RowView():
+                return self._row(view.items)
+            case views.GridView() | views.FigureView() | views.SymbolView():
+                return self._row([view])
+            case views.ChainView() | views.SweepView():
+                return "".join(self.write([view]))
+            case _:
+                assert_never(view)
+
+    def _row(self, items: Iterable[views.BlockView]) -> str:
+        """A symbol stays with the thing that follows it, when the row wraps."""
+        units: list[list[Piece]] = [[]]
+        for item in items:
+            units[-1].append(self._piece(item))
+            if not isinstance(item, views.SymbolView):
+                units.append([])
+        return wrapped(filter(None, units))
+
+    def _piece(self, view: views.BlockView) -> Piece:
+        match view:
+            case views.GridView():
+                return grids.value_grid(view)
+            case views.FigureView():
+                picture = Picture.of(view.svg)
+                width = picture.width * _PIXEL
+                drawing = self.attachments.figure(picture, view.description, width)
+                return grids.labelled(view.label, Piece(paragraph("Cell", drawing), width + 4 * MM))
+            case views.SymbolView():
+                return Piece(line("Operator", view.text), (3 + 3 * len(view.text)) * MM)
+            case views.SlotView():
+                part = self.parts[view.part]
+                return grids.labelled(part.label, self._boxes(part))
+            case _:
+                return Piece(self._block(view), TEXT_WIDTH // 3)
+
+    def _slot(self, part: views.PartView) -> str:
+        if part.options:
+            return self._choices(part, part.options)
+        boxes = self._boxes(part)
+        if part.kind in ("vector", "grid"):
+            return line("Note", part.label) + beside([boxes])
+        return beside([Piece(line("Entry", part.label), _LABEL_WIDTH), boxes])
+
+    def _boxes(self, part: views.PartView) -> Piece:
+        if answer := self.answers.get(part.id):
+            return grids.right_grid(answer.rows, part.label)
+        if part.axes:
+            return _shape_boxes(part.label, part.axes)
+        if part.kind in _BOX_WIDTHS:
+            return grids.empty_grid(part, _BOX_WIDTHS[part.kind])
+        return grids.empty_grid(part)
+
+    def _choices(self, part: views.PartView, options: list[views.OptionView]) -> str:
+        answer = self.answers.get(part.id)
+
+        def tick(option: views.OptionView) -> str:
+            letter = f"({option.id})"
+            chosen = answer is not None and answer.rows == [[letter]]
+            return run(f"☒ {letter}", "Strong") if chosen else run(f"☐ {letter}")
+
+        def with_figure(option: views.OptionView, figure: views.BlockView) -> list[Piece]:
+            shown = self._piece(figure)
+            caption = paragraph("Cell", tick(option) + run(f" {option.text}"))
+            return [Piece(shown.xml + SPACER + caption, max(shown.width, 25 * MM))]
+
+        pictured = [with_figure(option, option.figure) for option in options if option.figure]
+        written = [
+            paragraph("Option", tick(option) + TAB + run(option.text))
+            for option in options
+            if not option.figure
+        ]
+        label = paragraph("TaskText", run(part.label, "Emphasis"))
+        return label + wrapped(pictured) + "".join(written)
+
+
+def _shape_boxes(title: str, axes: list[str]) -> Piece:
+    """A box for each axis, with the axis's name in small type at its top."""
+    times = cell(line("Cell", "×"), MIDDLE)
+    cells = [each for axis in axes for each in (times, cell(line("Label", axis), _FRAMED))][1:]
+    widths = [5 * MM, 19 * MM] * len(axes)
+    inner = table("Layout", widths[1:], [cells], title=title, height=grids.BOX_HEIGHT + 4 * MM)
+    return Piece(inner, sum(widths))
+
+
+def _data_table(view: views.TableView) -> str:
+    wanted = [
+        min(60, max(map(len, column))) * CHARACTER + 6 * MM
+        for column in zip(view.header, *view.rows, strict=True)
+    ]
+    widths = [width * min(sum(wanted), TEXT_WIDTH) // sum(wanted) for width in wanted]
+    header = [cell(paragraph("Entry", run(text, "Strong"))) for text in view.header]
+    rows = [[cell(line("Entry", text)) for text in row] for row in view.rows]
+    return SPACER + table("Data", widths, [header, *rows], header=True) + SPACER
+
+
+def _listing(view: views.CodeView) -> str:
+    lines = [
+        line("Code", f"{number:>2}  {source}" if view.numbered else source)
+        for number, source in enumerate(view.lines, 1)
+    ]
+    return SPACER + "".join(lines)

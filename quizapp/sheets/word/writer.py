@@ -1,0 +1,79 @@
+"""Writes one document, with a section for each content of each variant."""
+
+from itertools import product
+from typing import IO
+
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from quizapp.sheets import paper
+from quizapp.sheets.options import Content, ExportOptions, Progress
+from quizapp.sheets.plan import Paper
+from quizapp.sheets.word import contents
+from quizapp.sheets.word.attachments import Attachments
+from quizapp.sheets.word.blocks import Blocks
+from quizapp.sheets.word.elements import MM, TEXT_WIDTH, paragraph
+from quizapp.sheets.word.styles import new_document
+from quizapp.sheets.worksheet import Variant, Worksheet
+from quizapp.text import Count, Refusal, msg
+
+MAX_TASKS = 1_000
+"""In all variants together. That is already many hundreds of pages for a word processor."""
+
+_PAGES: dict[Paper, tuple[int, int]] = {"a4": (11_906, 16_838), "letter": (12_240, 15_840)}
+
+
+def require_editable_size(worksheet: Worksheet) -> None:
+    if len(worksheet.variants) * worksheet.plan.task_count > MAX_TASKS:
+        raise Refusal(
+            msg(
+                "A DOCX file holds at most {limit} tasks in all its variants together. "
+                "Ask for fewer variants, or export as PDF.",
+                limit=Count(MAX_TASKS),
+            )
+        )
+
+
+def write_docx(
+    worksheet: Worksheet, options: ExportOptions, file: IO[bytes], progress: Progress
+) -> None:
+    require_editable_size(worksheet)
+    document = new_document(worksheet)
+    attachments = Attachments(document)
+    blocks = Blocks(worksheet.say, attachments)
+    page = _page(worksheet.plan.paper, options.duplex)
+    sections = list(product(options.contents, worksheet.variants))
+    for done, (content, variant) in enumerate(sections, 1):
+        heading, body = _section(worksheet, variant, content, blocks)
+        footer = attachments.footer(contents.footer(heading, names_content=content != "sheets"))
+        settings = f"<w:sectPr>{footer}{page}</w:sectPr>"
+        # A section's settings stand in its last paragraph, but the last section's in the body.
+        body += settings if done == len(sections) else paragraph("TaskEnd", properties=settings)
+        document.element.body.extend(parse_xml(f"<w:body {nsdecls('w', 'r')}>{body}</w:body>"))
+        progress(done, len(sections))
+    attachments.attach_figures()
+    document.save(file)
+
+
+def _section(
+    worksheet: Worksheet, variant: Variant, content: Content, blocks: Blocks
+) -> tuple[paper.Heading, str]:
+    if content == "sheets":
+        sheet = paper.view_sheet(worksheet, variant)
+        return sheet.heading, contents.sheet(sheet, blocks)
+    if content == "key":
+        key = paper.view_key(worksheet, variant)
+        return key.heading, contents.key(key)
+    solutions = paper.view_solutions(worksheet, variant)
+    return solutions.heading, contents.solutions(solutions, blocks)
+
+
+def _page(size: Paper, duplex: bool) -> str:
+    width, height = _PAGES[size]
+    side = (width - TEXT_WIDTH) // 2
+    return (
+        f'<w:type w:val="{"oddPage" if duplex else "nextPage"}"/>'
+        f'<w:pgSz w:w="{width}" w:h="{height}"/>'
+        f'<w:pgMar w:top="{17 * MM}" w:right="{side}" w:bottom="{21 * MM}" w:left="{side}" '
+        f'w:header="{8 * MM}" w:footer="{11 * MM}" w:gutter="0"/><w:pgNumType w:start="1"/>'
+    )
