@@ -48,7 +48,7 @@ def extend_deadline(
     due_at = due_at and in_zone(due_at, assignment.course.time_zone)
     if due_at and (assignment.due_at is None or due_at <= assignment.due_at):
         raise Refusal(msg("An extension must end after the assignment’s own deadline."))
-    seal_released(db, assignment)
+    seal_released(db, assignment, student.person_id)
     assignment.extensions = [e for e in assignment.extensions if e.member_id != student.id]
     db.flush()
     if due_at:

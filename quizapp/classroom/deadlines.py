@@ -75,14 +75,19 @@ def solution_released(assignment: Assignment, stored: StoredTask) -> bool:
     return assignment.solutions == "after-last-try" or _is_overdue(assignment, stored)
 
 
-def seal_released(db: Session, assignment: Assignment) -> None:
-    """Comes before any change that could open a task again: what was out stays out."""
+def seal_released(db: Session, assignment: Assignment, person_id: int | None = None) -> None:
+    """Comes before any change that could open a task again: what was out stays out.
+
+    A change for one person touches only their tasks, and those that everyone shares.
+    """
     lock(db, assignment)
     unsealed = select(StoredTask).where(
         StoredTask.assignment_id == assignment.id,
         StoredTask.purpose == "assignment",
         ~StoredTask.solution_shown,
     )
+    if person_id is not None:
+        unsealed = unsealed.where((StoredTask.person_id == person_id) | StoredTask.level.is_(None))
     tasks = db.scalars(unsealed.options(defer(StoredTask.givens)))
     released = [stored for stored in tasks if solution_released(assignment, stored)]
     if released:

@@ -79,7 +79,10 @@ class Homework:
 
 
 def course_homework(db: Session, member: Member) -> list[Homework]:
-    return homework_on(db, [a for a in assignments_in(db, member.course) if not a.draft], member)
+    """What is to be done comes first, and what has ended last."""
+    published = [a for a in assignments_in(db, member.course) if not a.draft]
+    listed = homework_on(db, published, member)
+    return sorted(listed, key=lambda work: (not work.to_do, work.phase == "closed"))
 
 
 def find_homework(db: Session, actor: Actor, assignment_id: int) -> Homework:

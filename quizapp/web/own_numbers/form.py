@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 from werkzeug.datastructures import MultiDict
-from wtforms import BooleanField, Field, SelectChoice, SelectField, StringField, TextAreaField
+from wtforms import BooleanField, SelectChoice, SelectField, StringField, TextAreaField
 from wtforms.form import BaseForm
 
 from quizapp.maths import exact_json
@@ -64,7 +64,8 @@ class OwnNumbers:
     def example_json(self) -> str:
         return exact_json.dumps(self.example)
 
-    def _field(self, name: str, notation: Notation) -> Field:
+    def _field(self, name: str, notation: Notation) -> Any:
+        """An unbound field, which WTForms' types have no way to say."""
         label, value = say(label_of(name)), getattr(self.example, name)
         if isinstance(notation, Switch):
             return BooleanField(label, default=value)

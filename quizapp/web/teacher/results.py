@@ -74,7 +74,8 @@ def assignment_page(assignment: Assignment) -> str:
 )
 @allow(Who.TEACHER)
 def student(assignment_id: int, member_id: int) -> ResponseReturnValue:
-    assignment = taught_assignment(db(), actor(), assignment_id)
+    find = editable_assignment if request.method == "POST" else taught_assignment
+    assignment = find(db(), actor(), assignment_id)
     member = adjustments.student_of(db(), assignment, member_id)
     due_at, sent = assignment.due_for(member.person_id), request.form.get("form")
     forms = {name: request.form if name == sent else None for name in ("override", "extension")}
