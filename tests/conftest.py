@@ -4,6 +4,17 @@ pytest.register_assert_rewrite("tests.support")
 pytest_plugins = [
     "tests.support.apps",
     "tests.support.browsers",
+    "tests.support.lms",
     "tests.support.servers",
     "tests.support.students",
 ]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail the run if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("no_skips") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
