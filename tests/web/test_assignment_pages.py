@@ -7,6 +7,7 @@ from sqlalchemy import select
 from quizapp import clock
 from quizapp.classroom.access import Actor, membership
 from quizapp.classroom.assignment_settings import AssignmentSettings
+from quizapp.classroom.tasks import find_task
 from quizapp.store.tables.assignments import Assignment
 from tests.support.accessibility import assert_accessible
 from tests.support.answering import sign_in_browser
@@ -152,3 +153,14 @@ def test_setting_and_previewing_an_assignment_in_a_browser(new_page, site, room)
     browser.get_by_role("link", name="Preview as a student").click()
     browser.get_by_role("button", name="Begin").click()
     assert "Task 1 of 2" in browser.locator(".crumbs").inner_text()
+
+
+def test_the_course_page_leads_to_free_practice_in_the_course(db, room):
+    for form in page(room.student.get(room.home)).xpath("//main//form"):
+        buttons = {
+            button.get("name"): button.get("value") for button in form.xpath("button[@name]")
+        }
+        sent = room.student.post(form.action, {**dict(form.form_values()), **buttons})
+        stored = find_task(db, sent.request.path.removeprefix("/tasks/"))
+        assert (stored.purpose, stored.course_id) == ("practice", room.member.course_id)
+    assert stored.family == buttons["family"]
