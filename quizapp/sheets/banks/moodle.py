@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from math import lcm
 from typing import IO
 
@@ -37,7 +38,7 @@ def write_moodle(
 
 
 def _text(html: str) -> str:
-    """Moodle takes names for HTML too."""
+    """Moodle takes names for HTML too. Escaped HTML holds no `]]>` that could end this."""
     return f"<text><![CDATA[{html}]]></text>"
 
 
@@ -64,11 +65,13 @@ def _variants(group: Group, say: Translator) -> Iterator[str]:
     written = [_cloze(item.entry.task, say) for item in group.items]
     files = dict(png_files(picture for _, pictures in written for picture in pictures))
     for item, (html, pictures) in zip(group.items, written, strict=True):
-        attached = "".join(
-            f'<file name="{name}" path="/" encoding="base64">{b64encode(files[name]).decode()}</file>'
-            for name in dict.fromkeys(picture.name for picture in pictures)
-        )
+        names = dict.fromkeys(picture.name for picture in pictures)
+        attached = "".join(_file(name, files[name]) for name in names)
         yield _question("cloze", item.title, html, attached)
+
+
+def _file(name: str, content: bytes) -> str:
+    return f'<file name="{name}" path="/" encoding="base64">{b64encode(content).decode()}</file>'
 
 
 def _cloze(task: Task, say: Translator) -> tuple[str, list[Picture]]:
@@ -118,5 +121,6 @@ def _told_apart(right: Target, wrong: list[tuple[Target, str]]) -> list[tuple[Ta
     return [(each, text) for each, text in wrong if centres.count(each.centre) == 1]
 
 
+@lru_cache(maxsize=4096)
 def _in_a_gap(text: str) -> str:
     return escaped(text).translate(_IN_A_GAP)

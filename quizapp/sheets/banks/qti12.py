@@ -156,7 +156,8 @@ def _multiple_choice(gap: ChoiceGap, task: Task, say: Translator) -> _Answering:
         _labels("response1", [(option.id, option_text(option)) for option in gap.options]),
         shown + _condition(_test("varequal", gap.key), _FULL_SCORE, go_on=False),
         "".join(
-            f'<itemfeedback ident="{option}_fb"><flow_mat>{_material(text)}</flow_mat></itemfeedback>'
+            f'<itemfeedback ident="{option}_fb"><flow_mat>'
+            f"{_material(text)}</flow_mat></itemfeedback>"
             for option, text in told.items()
         ),
     )

@@ -21,9 +21,9 @@ _NAMESPACES = (
     'http://www.imsglobal.org/xsd/qti/qtiv2p1/imsqti_v2p1.xsd"'
 )
 _STYLESHEET = "quizapp.css"
-# The schema forbids `style`. OpenOlat itself rules a `b_grid`, even without the stylesheet.
+# The schema forbids `style`. OpenOlat itself rules a `b_border`, even without the stylesheet.
 _CLASSES = {
-    name: f' class="quizapp-{name}{" b_grid" if name in ("grid", "table") else ""}"'
+    name: f' class="quizapp-{name}{" b_border" if name in ("grid", "table") else ""}"'
     for name in STYLES
 }
 _WIDTHS = {"count": 10}

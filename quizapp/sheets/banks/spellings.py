@@ -17,11 +17,12 @@ def count_spellings(value: Number, say: Translator) -> list[str]:
 
 def number_spellings(value: Number, say: Translator) -> list[str]:
     """The first is the one to show as the right answer."""
-    decimals = [form for text in _decimals(abs(value)) for form in _with_and_without_zeros(text)]
+    size = -value if value < 0 else value
+    decimals = [form for text in _decimals(size) for form in _with_and_without_zeros(text)]
     marks = dict.fromkeys([say.language.decimal_mark, "."])
-    sizes = [text.replace(".", mark) for mark in marks for text in decimals] + [str(abs(value))]
+    unsigned = [text.replace(".", mark) for mark in marks for text in decimals] + [str(size)]
     signs = ("-", "−") if value < 0 else ("",)
-    return list(dict.fromkeys(sign + size for sign in signs for size in sizes))
+    return list(dict.fromkeys(sign + text for sign in signs for text in unsigned))
 
 
 def _decimals(size: Number) -> list[str]:

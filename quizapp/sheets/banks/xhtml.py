@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import assert_never
 
 from quizapp.render import views
@@ -63,7 +64,7 @@ class Xhtml:
             decimals = msg(
                 "Type one number in each box, such as -3 or {decimal}. Use no fractions, "
                 "and round to two decimals where needed.",
-                decimal=f"0{self.decimal_mark}25",
+                decimal="0.25".replace(".", self.decimal_mark),
             )
             notes.append(self.say(decimals))
         if kinds & {"count", "shape"}:
@@ -125,18 +126,10 @@ class Xhtml:
         return self._tag("table", style, f"<tbody>{body}</tbody>")
 
     def _grid(self, view: views.GridView) -> str:
-        rows = [[self._cell(cell) for cell in row] for row in view.rows]
+        rows = [[self._tag("td", *_cell(cell)) for cell in row] for row in view.rows]
         if view.indices:
             rows.append([self._tag("td", "bare", f"<small>{x}</small>") for x in view.indices])
         return self._table("grid", rows)
-
-    def _cell(self, cell: views.CellView) -> str:
-        text = escaped(cell.text)
-        if cell.marked:
-            return self._tag("td", "marked", f"<strong>{text}</strong>")
-        if cell.padding:
-            return self._tag("td", "padding", f"<em>{text}</em>")
-        return self._tag("td", "bright" if cell.shade > 2 else "cell", text)
 
     def _data_table(self, view: views.TableView) -> str:
         header = [self._tag("th", "cell", escaped(text)) for text in view.header]
@@ -171,3 +164,14 @@ class Xhtml:
     def _gap_grid(self, rows: list[list[Gap]]) -> str:
         cells = [[self._tag("td", "gap", self.gap(gap)) for gap in row] for row in rows]
         return self._labelled(rows[0][0].part.label, self._table("grid", cells))
+
+
+@lru_cache(maxsize=4096)
+def _cell(cell: views.CellView) -> tuple[str, str]:
+    """Its style and its content."""
+    text = escaped(cell.text)
+    if cell.marked:
+        return "marked", f"<strong>{text}</strong>"
+    if cell.padding:
+        return "padding", f"<em>{text}</em>"
+    return "bright" if cell.shade > 2 else "cell", text
