@@ -111,6 +111,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_tallies_expires_at"), "tallies", ["expires_at"], unique=False)
     op.create_table(
+        "api_callers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("course_id", sa.Integer(), nullable=True),
+        sa.Column("full_rights", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["course_id"], ["courses.id"], name=op.f("fk_api_callers_course_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_api_callers_person_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_api_callers")),
+    )
+    op.create_index(op.f("ix_api_callers_course_id"), "api_callers", ["course_id"], unique=False)
+    op.create_index(op.f("ix_api_callers_person_id"), "api_callers", ["person_id"], unique=False)
+    op.create_table(
         "assignments",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("course_id", sa.Integer(), nullable=False),
@@ -280,6 +297,56 @@ def upgrade() -> None:
     op.create_index(op.f("ix_worksheets_course_id"), "worksheets", ["course_id"], unique=False)
     op.create_index(op.f("ix_worksheets_expires_at"), "worksheets", ["expires_at"], unique=False)
     op.create_index(op.f("ix_worksheets_person_id"), "worksheets", ["person_id"], unique=False)
+    op.create_table(
+        "api_replies",
+        sa.Column("caller_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.String(), nullable=False),
+        sa.Column("sealed", sa.LargeBinary(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["caller_id"],
+            ["api_callers.id"],
+            name=op.f("fk_api_replies_caller_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("caller_id", "key", name=op.f("pk_api_replies")),
+    )
+    op.create_index(op.f("ix_api_replies_expires_at"), "api_replies", ["expires_at"], unique=False)
+    op.create_table(
+        "api_students",
+        sa.Column("caller_id", sa.Integer(), nullable=False),
+        sa.Column("outside_id", sa.String(), nullable=False),
+        sa.Column("person_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["caller_id"],
+            ["api_callers.id"],
+            name=op.f("fk_api_students_caller_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["person_id"], ["people.id"], name=op.f("fk_api_students_person_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("caller_id", "outside_id", name=op.f("pk_api_students")),
+        sa.UniqueConstraint("person_id", name=op.f("uq_api_students_person_id")),
+    )
+    op.create_table(
+        "api_tokens",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("caller_id", sa.Integer(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("read_only", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("last_used_on", sa.Date(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["caller_id"],
+            ["api_callers.id"],
+            name=op.f("fk_api_tokens_caller_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_api_tokens")),
+        sa.UniqueConstraint("digest", name=op.f("uq_api_tokens_digest")),
+    )
+    op.create_index(op.f("ix_api_tokens_caller_id"), "api_tokens", ["caller_id"], unique=False)
     op.create_table(
         "changes",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -557,6 +624,7 @@ def upgrade() -> None:
         sa.Column("hints", sa.Integer(), nullable=False),
         sa.Column("solution_shown", sa.Boolean(), nullable=False),
         sa.Column("score", sa.Double(), nullable=True),
+        sa.Column("mistakes", sa.String(), nullable=True),
         sa.Column("reason", sa.String(), nullable=True),
         sa.Column("exposing", sa.String(), nullable=True),
         sa.Column("self_test", sa.String(), nullable=True),
@@ -586,7 +654,12 @@ def upgrade() -> None:
         ["assignment_id", "person_id", "slot_id", "score"],
         unique=False,
     )
-    op.create_index(op.f("ix_tasks_course_id"), "tasks", ["course_id"], unique=False)
+    op.create_index(
+        "ix_tasks_dashboard",
+        "tasks",
+        ["course_id", "person_id", "family", "purpose", "slot_id", "score", "mistakes"],
+        unique=False,
+    )
     op.create_index(op.f("ix_tasks_person_id_id"), "tasks", ["person_id", "id"], unique=False)
     op.create_table(
         "attempts",

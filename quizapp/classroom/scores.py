@@ -13,6 +13,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from quizapp.classroom.access import Actor, taught_course
 from quizapp.classroom.deadlines import why_finished
+from quizapp.classroom.lms.grades import owe_scores
 from quizapp.store.tables.assignments import Assignment, Override
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.tasks import StoredTask
@@ -42,6 +43,17 @@ class Gradebook:
     assignments: Sequence[Assignment]
     students: Sequence[Member]
     scores: Scores
+
+    def row(self, student: Member) -> list[Score]:
+        """In the order of the assignments."""
+        member_id = student.id
+        return [column[member_id] for column in self.scores.values()]
+
+
+def total_of(scores: Sequence[Score]) -> Score:
+    """Absent only for a student who is absent from all."""
+    earned = [score.points for score in scores if score.points is not None]
+    return Score(round(sum(earned), 2) if earned else None, sum(s.maximum for s in scores))
 
 
 def gradebook(db: Session, actor: Actor, course_id: int) -> Gradebook:
@@ -125,6 +137,7 @@ def scores_changed(
 ) -> None:
     """Follows every change of a score, in its transaction. None stands for the whole class."""
     db.flush()
+    owe_scores(db, assignment, person_ids)
 
 
 def _only_if(condition: ColumnElement[bool], mark: Mark = StoredTask.score) -> Mark:

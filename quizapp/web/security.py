@@ -1,6 +1,9 @@
 """Cookies, CSRF protection and the headers that every response carries."""
 
-from flask import Flask, Response, request
+from collections.abc import Iterable
+
+from flask import Flask, Response, g, request, session
+from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf import CSRFProtect
 
 from quizapp.classroom.guests import KEPT_AFTER_AN_ANSWER
@@ -10,14 +13,67 @@ MAX_BODY_BYTES = 256 * 1024
 
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
+    "form-action {form_targets}; frame-ancestors {framers}"
 )
+_FRAME_COOKIE = "quizapp_frame"
 
 csrf = CSRFProtect()
 
 
+def in_frame() -> bool:
+    match request.headers.get("Sec-Fetch-Dest"):
+        case "iframe" | "frame":
+            return True
+        case "empty":  # A script's request or a download, which doesn't tell where its page is.
+            return _FRAME_COOKIE in request.cookies
+    return False
+
+
+def allow_framing(origins: Iterable[str]) -> None:
+    """Those sites may frame this response."""
+    g.framers = " ".join(origins)
+
+
+def allow_framing_of_sign_in(origins: Iterable[str]) -> None:
+    """Those sites may frame every page, until the sign-in ends."""
+    session["framers"] = " ".join(origins)
+
+
+def allow_posting(origins: Iterable[str]) -> None:
+    """This page's forms may also go to those sites."""
+    g.form_targets = " ".join(["'self'", *origins])
+
+
+class _Sessions(SecureCookieSessionInterface):
+    """A frame has a cookie of its own, which a browser keeps apart for each site around it.
+
+    Only a launch from an LMS can sign in there. An ordinary sign-in's cookie stays SameSite=Lax.
+    """
+
+    def get_cookie_name(self, app: Flask) -> str:
+        return _FRAME_COOKIE if in_frame() else super().get_cookie_name(app)
+
+    def get_cookie_samesite(self, app: Flask) -> str | None:
+        return "None" if in_frame() else super().get_cookie_samesite(app)
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return in_frame() or super().get_cookie_secure(app)
+
+    def get_cookie_partitioned(self, app: Flask) -> bool:
+        return in_frame()
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        if session.modified and in_frame() and "framers" not in session:
+            session.clear()
+        super().save_session(app, session, response)
+
+
 def _add_headers(response: Response) -> Response:
-    response.headers.setdefault("Content-Security-Policy", _POLICY)
+    policy = _POLICY.format(
+        form_targets=g.get("form_targets", "'self'"),
+        framers=g.get("framers") or (in_frame() and session.get("framers")) or "'none'",
+    )
+    response.headers.setdefault("Content-Security-Policy", policy)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
     if request.endpoint != "static":
@@ -35,5 +91,6 @@ def install(app: Flask, https: bool) -> None:
         PERMANENT_SESSION_LIFETIME=KEPT_AFTER_AN_ANSWER,
         WTF_CSRF_TIME_LIMIT=None,
     )
+    app.session_interface = _Sessions()
     csrf.init_app(app)
     app.after_request(_add_headers)

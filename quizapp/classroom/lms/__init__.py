@@ -1,0 +1,1 @@
+"""Courses that live in a learning management system, joined to it by LTI."""

@@ -1,0 +1,82 @@
+"""The queue of scores that an LMS is owed. It holds who is owed one, never the score itself."""
+
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, exists, false, literal, or_, select
+from sqlalchemy.orm import Session
+
+from quizapp import clock
+from quizapp.classroom.jobs import Run, enqueue, job
+from quizapp.store.columns import UtcTime
+from quizapp.store.database import upsert
+from quizapp.store.tables.assignments import Assignment, Override
+from quizapp.store.tables.courses import Member
+from quizapp.store.tables.lms import Grade, Link
+from quizapp.store.tables.tasks import StoredTask
+
+_NEVER_GIVE_UP = 1_000_000
+
+
+def owe_scores(db: Session, assignment: Assignment, person_ids: Collection[int] | None) -> None:
+    if assignment.course.from_lms:
+        links = select(Link).filter_by(assignment_id=assignment.id).order_by(Link.id)
+        for link in db.scalars(links).all():
+            owe(db, link, person_ids)
+
+
+def owe(
+    db: Session, link: Link, person_ids: Collection[int] | None = None, *, anew: bool = False
+) -> None:
+    """None stands for the whole class. Only `anew` sends what the LMS has accepted before."""
+    now = clock.now()
+    fresh = (literal("waiting"), literal(now, UtcTime), literal(0), literal(0), false())
+    students = select(literal(link.id), Member.id, *fresh).where(
+        Member.course_id == link.course_id,
+        Member.role == "student",
+        Member.active,
+        Member.outside_id.is_not(None),
+        _has_news(link),
+    )
+    if person_ids is not None:
+        students = students.where(Member.person_id.in_(person_ids))
+    columns = ["link_id", "member_id", "state", "due_at", "revision", "tries", "confirmed"]
+    changed = {"state": "waiting", "due_at": now, "revision": Grade.revision + 1, "tries": 0}
+    db.execute(
+        upsert(db, Grade)
+        .from_select(columns, students)
+        .on_conflict_do_update(
+            index_elements=["link_id", "member_id"],
+            set_={**changed, "reason": None, **({"confirmed": False} if anew else {})},
+        )
+    )
+    enqueue(db, send_scores, {"link_id": link.id}, key=str(link.id))
+
+
+def _has_news(link: Link) -> ColumnElement[bool]:
+    """The member has a score, or may have had one."""
+    return or_(
+        exists().where(
+            StoredTask.assignment_id == link.assignment_id,
+            StoredTask.person_id == Member.person_id,
+            StoredTask.score.is_not(None),
+        ),
+        exists().where(
+            Override.assignment_id == link.assignment_id, Override.member_id == Member.id
+        ),
+        exists().where(Grade.link_id == link.id, Grade.member_id == Member.id),
+    )
+
+
+@job("send-scores", lane="lms", tries=_NEVER_GIVE_UP)
+def send_scores(db: Session, _run: Run, link_id: int) -> None:
+    """One job for each activity: scores can't overtake each other, and an outage costs one call."""
+    from quizapp.classroom.lms.sending import send_due  # It needs `scores`, which needs this file.
+
+    if (link := db.get(Link, link_id)) and (next_at := send_due(db, link)):
+        enqueue(db, wake_sender, {"link_id": link_id}, key=str(link_id), at=next_at)
+
+
+@job("wake-sender", tries=_NEVER_GIVE_UP)
+def wake_sender(db: Session, _run: Run, link_id: int) -> None:
+    """A job apart, since putting the sender off would also put off a score that has just come."""
+    enqueue(db, send_scores, {"link_id": link_id}, key=str(link_id))

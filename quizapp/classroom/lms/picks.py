@@ -1,0 +1,120 @@
+"""Deep linking: what a teacher picks for an activity, and how a launch finds it again."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from sqlalchemy import delete, exists, select
+from sqlalchemy.orm import Session
+
+from quizapp import clock
+from quizapp.classroom.access import Actor, editable_course
+from quizapp.classroom.assignment_settings import AssignmentSettings
+from quizapp.classroom.assignments import taught_assignment
+from quizapp.classroom.courses import CourseSettings
+from quizapp.classroom.errors import Forbidden, NotFound
+from quizapp.classroom.lms.platforms import registration_of, tool_key
+from quizapp.families import find_family
+from quizapp.lti.deep_links import Content, deep_link_response
+from quizapp.lti.launches import DeepLinkRequest
+from quizapp.lti.registration import Tool
+from quizapp.store.columns import random_key
+from quizapp.store.database import lock, upsert
+from quizapp.store.tables.assignments import Assignment
+from quizapp.store.tables.courses import Course, Member
+from quizapp.store.tables.lms import Context, Pick, Selection
+from quizapp.text import Refusal, msg, translator
+
+ASSIGNMENT_PARAMETER, PRACTICE_PARAMETER = "quizapp_assignment", "quizapp_practice"
+ALL_FAMILIES = "all"
+
+_SELECTION_LASTS = timedelta(hours=12)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """For the browser to post."""
+
+    url: str
+    jwt: str
+
+
+def open_selection(db: Session, member: Member, request: DeepLinkRequest) -> Selection:
+    if member.role != "teacher":
+        raise Forbidden(msg("Only a teacher of this course can add an activity."))
+    if "ltiResourceLink" not in request.accept_types:
+        raise Refusal(msg("The LMS takes no activity in this place."))
+    db.execute(delete(Selection).where(Selection.expires_at <= clock.now()))
+    selection = Selection(
+        course_id=member.course_id,
+        person_id=member.person_id,
+        request=request.model_dump(),
+        expires_at=clock.now() + _SELECTION_LASTS,
+    )
+    db.add(selection)
+    db.flush()
+    return selection
+
+
+def find_selection(db: Session, actor: Actor, address: str) -> Selection:
+    query = select(Selection).filter_by(address=address, person_id=actor.person.id)
+    if (selection := db.scalar(query.where(Selection.expires_at > clock.now()))) is None:
+        raise NotFound
+    editable_course(db, actor, selection.course_id)
+    return selection
+
+
+def pick_assignment(
+    db: Session, actor: Actor, selection: Selection, tool: Tool, assignment_id: int
+) -> Answer:
+    assignment = taught_assignment(db, actor, assignment_id)
+    if assignment.course_id != selection.course_id:
+        raise NotFound
+    new = upsert(db, Pick).values(assignment_id=assignment.id, key=random_key())
+    db.execute(new.on_conflict_do_nothing())
+    custom = {ASSIGNMENT_PARAMETER: db.get_one(Pick, assignment.id).key}
+    content = Content(assignment.title, tool.launch_url, custom, assignment.maximum)
+    return answer(db, selection, content)
+
+
+def pick_practice(db: Session, selection: Selection, tool: Tool, family_id: str) -> Answer:
+    title = msg("Free practice") if family_id == ALL_FAMILIES else find_family(family_id).title
+    say = translator(selection.context.course.lang)
+    content = Content(say(title), tool.launch_url, {PRACTICE_PARAMETER: family_id})
+    return answer(db, selection, content)
+
+
+def answer(db: Session, selection: Selection, content: Content | None) -> Answer:
+    request, context = DeepLinkRequest.read(selection.request), selection.context
+    registration = registration_of(context.platform)
+    jwt = deep_link_response(tool_key(db), registration, context.deployment, request, content)
+    return Answer(request.deep_link_return_url, jwt)
+
+
+def picked_assignment(db: Session, context: Context, key: str) -> Assignment | None:
+    """Always one of this course. A copied LMS course brings the old key, and gets its own copy."""
+    lock(db, context)
+    query = (
+        select(Assignment)
+        .join(Pick)
+        .join(Context, Context.course_id == Assignment.course_id)
+        .where(Pick.key == key, Context.platform_id == context.platform_id)
+    )
+    # This course's own, or else the latest term's, with whatever was improved since.
+    preferred = query.order_by(Assignment.course_id != context.course_id, Assignment.id.desc())
+    source = db.scalar(preferred.limit(1))
+    if source is None or source.course_id == context.course_id:
+        return source
+    copy = _copy(db, source, context.course)
+    db.add(Pick(assignment_id=copy.id, key=key))
+    return copy
+
+
+def _copy(db: Session, source: Assignment, course: Course) -> Assignment:
+    """Without dates or anyone's work. Whether students see it is up to the LMS."""
+    if not db.scalar(select(exists().where(Assignment.course_id == course.id))):
+        CourseSettings.of(source.course).but(name=course.name).apply_to(course)
+    copy = Assignment(course=course)
+    AssignmentSettings.of(source).but(opens_at=None, due_at=None).apply_to(copy)
+    db.add(copy)
+    db.flush()
+    return copy

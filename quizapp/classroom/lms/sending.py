@@ -1,0 +1,99 @@
+"""Works off the scores that one activity is owed."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from quizapp import clock
+from quizapp.classroom.jobs import Retry
+from quizapp.classroom.jobs.kinds import pause_after
+from quizapp.classroom.lms.platforms import services_of
+from quizapp.classroom.scores import score_of, shown_scores
+from quizapp.lti.calls import Unavailable
+from quizapp.lti.services import Services, TooSoon
+from quizapp.store.tables.assignments import Assignment
+from quizapp.store.tables.lms import Grade, GradeState, Identity, Link
+from quizapp.text import LANGUAGES, Message, Refusal, msg, translator
+
+_TURN = timedelta(seconds=5)
+"""After this long, other activities get their turn."""
+
+
+def send_due(db: Session, link: Link) -> datetime | None:
+    """Commits around each call. Returns when the next score is due."""
+    services, began = services_of(db, link.context.platform), clock.now()
+    due = select(Grade).where(Grade.link_id == link.id, Grade.due_at <= began)
+    while clock.now() < began + _TURN:
+        db.expire_all()  # The score must be read after the revision that it answers.
+        grade = db.scalar(due.order_by(Grade.due_at).limit(1))
+        if link.assignment is None:
+            return None
+        if grade is None:
+            break
+        _deliver(db, services, grade, link.assignment)
+    return db.scalar(select(func.min(Grade.due_at)).where(Grade.link_id == link.id))
+
+
+def _deliver(db: Session, services: Services, grade: Grade, assignment: Assignment) -> None:
+    # Students read the LMS's gradebook, so it gets no more than quizapp shows them.
+    shown = shown_scores(db, [assignment], grade.member)[assignment.id]
+    is_all = shown == score_of(db, assignment, grade.member)
+    rest_at = None if is_all else assignment.due_for(grade.member.person_id)
+    try:
+        _tell(db, services, grade, shown.points if shown.maximum else None, shown.maximum)
+    except Unavailable as outage:
+        # To the back of the queue, in case it is this one score that the LMS chokes on.
+        _settle(db, grade, "waiting", due_at=clock.now())
+        raise Retry(outage.message) from None
+    except TooSoon as conflict:
+        _settle(db, grade, "waiting", conflict.message, clock.now() + pause_after(grade.tries + 1))
+    except Refusal as refusal:
+        _settle(db, grade, "refused", refusal.message, rest_at)
+    else:
+        _settle(db, grade, "sent", due_at=rest_at)
+
+
+def _tell(
+    db: Session, services: Services, grade: Grade, points: float | None, maximum: int
+) -> None:
+    is_known = grade.confirmed and (grade.points, grade.maximum) == (points, maximum)
+    if is_known or (points is None and grade.maximum is None):
+        return
+    subject = db.get_one(Identity, grade.member.person_id).subject
+    line_item = _line_item(services, grade.link, maximum)
+    # Noted first: if we are killed during the call, what the LMS holds is unknown.
+    grade.points, grade.maximum, grade.confirmed = points, maximum, False
+    db.commit()
+    services.send_score(line_item, subject, points, maximum)
+
+
+def _line_item(services: Services, link: Link, maximum: int) -> str:
+    if link.line_item is None:
+        if (line_items := link.context.line_items_url) is None:
+            raise Refusal(msg("The LMS has no grade column for this activity."))
+        label = link.title or "quizapp"
+        link.line_item = services.line_item(line_items, link.outside_id, label, maximum or 1)
+    return link.line_item
+
+
+def _settle(
+    db: Session,
+    grade: Grade,
+    state: GradeState,
+    cause: Message | None = None,
+    due_at: datetime | None = None,
+) -> None:
+    """Leaves a grade waiting that has changed in the meantime."""
+    same = update(Grade).filter_by(
+        link_id=grade.link_id, member_id=grade.member_id, revision=grade.revision
+    )
+    outcome = same.values(
+        state=state,
+        due_at=due_at,
+        tries=Grade.tries + 1,
+        confirmed=state == "sent",
+        reason=cause and {lang: translator(lang)(cause) for lang in LANGUAGES},
+    )
+    db.execute(outcome, execution_options={"synchronize_session": False})
+    db.commit()

@@ -1,0 +1,53 @@
+"""The answer with which a teacher's choice goes back to the platform."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from quizapp.lti.documents import DEEP_LINKING, LTI, VERSION
+from quizapp.lti.keys import ToolKey
+from quizapp.lti.launches import DeepLinkRequest
+from quizapp.lti.registration import Registration
+
+
+@dataclass(frozen=True)
+class Content:
+    title: str
+    url: str
+    custom: Mapping[str, str]
+    maximum: int = 0
+    """The points of its column in the gradebook, without which Moodle takes no score."""
+
+
+def deep_link_response(
+    key: ToolKey,
+    registration: Registration,
+    deployment_id: str,
+    request: DeepLinkRequest,
+    content: Content | None,
+) -> str:
+    """To be posted in a field named JWT. No content cancels."""
+    items = [_item(content, request)] if content else []
+    claims = {
+        "iss": registration.client_id,
+        "aud": registration.issuer,
+        "nonce": secrets.token_urlsafe(),
+        f"{LTI}message_type": "LtiDeepLinkingResponse",
+        f"{LTI}version": VERSION,
+        f"{LTI}deployment_id": deployment_id,
+        f"{DEEP_LINKING}content_items": items,
+    }
+    echo = {} if request.data is None else {f"{DEEP_LINKING}data": request.data}
+    return key.sign({**claims, **echo})
+
+
+def _item(content: Content, request: DeepLinkRequest) -> dict[str, object]:
+    item: dict[str, object] = {
+        "type": "ltiResourceLink",
+        "title": content.title,
+        "url": content.url,
+        "custom": dict(content.custom),
+    }
+    if content.maximum and request.accept_lineitem:
+        item["lineItem"] = {"scoreMaximum": content.maximum, "label": content.title}
+    return item

@@ -1,0 +1,141 @@
+"""What a tool and a platform know of each other, and how they tell each other by themselves."""
+
+import json
+from dataclasses import dataclass
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from pydantic import StringConstraints
+
+from quizapp.lti.addresses import is_loopback, origin_of
+from quizapp.lti.calls import call
+from quizapp.lti.documents import Document, Identifier, Url, faulty
+
+SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
+LINE_ITEM_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
+MEMBERS_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
+TIME_ZONE_PARAMETER = "quizapp_time_zone"
+
+_SECONDS = 4.0  # An administrator's request waits for these calls.
+
+BearerToken = Annotated[str, StringConstraints(pattern=r"^[!-~]+$")]
+
+
+@dataclass(frozen=True)
+class Tool:
+    """Our own addresses."""
+
+    base: str
+
+    @property
+    def login_url(self) -> str:
+        return f"{self.base}/lti/login"
+
+    @property
+    def launch_url(self) -> str:
+        return f"{self.base}/lti/launch"
+
+    @property
+    def keys_url(self) -> str:
+        return f"{self.base}/lti/jwks"
+
+
+class Registration(Document):
+    """All hosted Canvas sites share an issuer, so it takes the client id to tell them apart."""
+
+    issuer: Identifier
+    client_id: Identifier
+    auth_url: Url
+    token_url: Url
+    keys_url: Url
+    sites: tuple[Url, ...] = ()
+    """Where else the platform's pages and services are."""
+    deployments: tuple[Identifier, ...] = ()
+    """None listed admits all."""
+
+    @property
+    def origins(self) -> list[str]:
+        """The sites that may frame us, and the only ones that are sent an access token."""
+        urls = (self.auth_url, self.token_url, self.keys_url, *self.sites)
+        return sorted(set(map(origin_of, urls)))
+
+
+class Offer(Document):
+    """What a platform brings to our registration address."""
+
+    openid_configuration: Url
+    registration_token: BearerToken | None = None
+
+
+class _Configuration(Document):
+    issuer: Url
+    authorization_endpoint: Url
+    token_endpoint: Url
+    jwks_uri: Url
+    registration_endpoint: Url
+    scopes_supported: list[str] = [SCORE_SCOPE, LINE_ITEM_SCOPE, MEMBERS_SCOPE]
+
+
+class _Client(Document):
+    client_id: Identifier
+
+
+def register(tool: Tool, offer: Offer) -> Registration:
+    """Dynamic registration. It calls an address of the caller's choice: trust the caller first."""
+    headers = {"Accept": "application/json"}
+    if offer.registration_token:
+        headers["Authorization"] = f"Bearer {offer.registration_token}"
+    source = offer.openid_configuration
+    platform = _Configuration.read(call(source, headers, seconds=_SECONDS).success())
+    _require_own(platform, source)
+    request = json.dumps(_describe(tool, platform.scopes_supported))
+    headers["Content-Type"] = "application/json"
+    reply = call(platform.registration_endpoint, headers, request, _SECONDS)
+    return Registration(
+        issuer=platform.issuer,
+        client_id=_Client.read(reply.success()).client_id,
+        auth_url=platform.authorization_endpoint,
+        token_url=platform.token_endpoint,
+        keys_url=platform.jwks_uri,
+        sites=tuple({origin_of(source), origin_of(platform.registration_endpoint)}),
+    )
+
+
+def _require_own(platform: _Configuration, source: str) -> None:
+    """A platform may neither take another's name nor turn us against our own machine."""
+    home = urlsplit(platform.issuer).path.rstrip("/") + "/"
+    is_below = urlsplit(source).path.startswith(home)
+    if origin_of(source) != origin_of(platform.issuer) or not is_below:
+        raise faulty("issuer")
+    for name in ("token_endpoint", "jwks_uri", "registration_endpoint"):
+        if is_loopback(getattr(platform, name)) and not is_loopback(source):
+            raise faulty(name)
+
+
+def _describe(tool: Tool, scopes: list[str]) -> dict[str, object]:
+    picker = {
+        "type": "LtiDeepLinkingRequest",
+        "target_link_uri": tool.launch_url,
+        "label": "quizapp",
+        "placements": ["ContentArea", "assignment_selection", "link_selection"],
+    }
+    return {
+        "application_type": "web",
+        "response_types": ["id_token"],
+        "grant_types": ["implicit", "client_credentials"],
+        "token_endpoint_auth_method": "private_key_jwt",
+        "client_name": "quizapp",
+        "logo_uri": f"{tool.base}/static/icon.svg",
+        "initiate_login_uri": tool.login_url,
+        "redirect_uris": [tool.launch_url],
+        "jwks_uri": tool.keys_url,
+        "scope": " ".join(s for s in (SCORE_SCOPE, LINE_ITEM_SCOPE, MEMBERS_SCOPE) if s in scopes),
+        "https://purl.imsglobal.org/spec/lti-tool-configuration": {
+            "domain": urlsplit(tool.base).netloc,  # With the port, or Moodle refuses.
+            "target_link_uri": tool.launch_url,
+            "claims": ["iss", "sub", "name", "given_name", "family_name", "email"],
+            "custom_parameters": {TIME_ZONE_PARAMETER: "$Person.address.timezone"},
+            "messages": [picker],
+            "https://canvas.instructure.com/lti/privacy_level": "public",
+        },
+    }

@@ -1,0 +1,149 @@
+"""A platform's services, called with an access token: scores (AGS) and members (NRPS)."""
+
+import json
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from urllib.parse import urlencode
+
+from pydantic import Field
+
+from quizapp import clock
+from quizapp.lti.addresses import below, origin_of, with_query
+from quizapp.lti.calls import Reply, Unavailable, call
+from quizapp.lti.documents import Document, Identifier, Url
+from quizapp.lti.keys import ToolKey
+from quizapp.lti.people import User
+from quizapp.lti.registration import (
+    LINE_ITEM_SCOPE,
+    MEMBERS_SCOPE,
+    SCORE_SCOPE,
+    BearerToken,
+    Registration,
+)
+from quizapp.text import Refusal, msg
+
+MAX_MEMBERS = 10_000
+_MAX_PAGES = 400
+_TOKEN_MARGIN = timedelta(seconds=30)
+_NOT_THIS_SCORES_FAULT = (401, 408, 429)
+
+_tokens: dict[tuple[Registration, str], tuple[str, datetime]] = {}
+
+
+class TooSoon(Refusal):
+    """The platform takes the score for older than its last. With a later stamp it will pass."""
+
+
+class Participant(User):
+    id: Identifier = Field(alias="user_id")
+    status: str = "Active"
+
+
+class _Grant(Document):
+    access_token: BearerToken
+    expires_in: float = Field(3600, ge=0, lt=1e9)
+
+
+class _Page(Document):
+    members: list[Participant]
+
+
+class _LineItem(Document):
+    id: Url
+    link_id: str = Field("", alias="resourceLinkId")
+
+
+class _LineItems(Document):
+    items: list[_LineItem]
+
+
+@dataclass(frozen=True)
+class Services:
+    registration: Registration
+    key: ToolKey
+
+    def send_score(self, line_item: str, user_id: str, points: float | None, maximum: int) -> None:
+        """None clears the grade. A plain `Refusal` means that asking again won't help."""
+        score = {
+            "userId": user_id,
+            # The time of sending: Moodle compares it with when it received the last score.
+            "timestamp": clock.now().isoformat(timespec="milliseconds"),
+            "activityProgress": "Initialized" if points is None else "Completed",
+            "gradingProgress": "NotReady" if points is None else "FullyGraded",
+            # Otherwise each score uses up one of the attempts that Canvas allows.
+            "https://canvas.instructure.com/lti/submission": {"new_submission": False},
+            **({} if points is None else {"scoreGiven": points, "scoreMaximum": maximum}),
+        }
+        headers = {"Content-Type": "application/vnd.ims.lis.v1.score+json"}
+        reply = self._call(SCORE_SCOPE, below(line_item, "scores"), headers, json.dumps(score))
+        if reply.status == 409 or (reply.status == 400 and b"timestamp" in reply.body):
+            raise TooSoon(reply.complaint)
+        if 400 <= reply.status < 500 and reply.status not in _NOT_THIS_SCORES_FAULT:
+            raise Refusal(reply.complaint)
+        reply.success()
+
+    def line_item(self, line_items: str, link_id: str, label: str, maximum: int) -> str:
+        """Finds or makes the gradebook column of a link that came without one."""
+        headers = {"Accept": "application/vnd.ims.lis.v2.lineitemcontainer+json"}
+        url = with_query(line_items, resource_link_id=link_id)
+        listed = self._call(LINE_ITEM_SCOPE, url, headers).success()
+        for item in _LineItems.read(b'{"items":%b}' % listed).items:
+            if item.link_id == link_id:
+                return item.id
+        new = json.dumps({"resourceLinkId": link_id, "label": label, "scoreMaximum": maximum})
+        headers = {"Content-Type": "application/vnd.ims.lis.v2.lineitem+json"}
+        return _LineItem.read(self._call(LINE_ITEM_SCOPE, line_items, headers, new).success()).id
+
+    def members(self, url: str) -> list[Participant]:
+        """All of them or, if a page fails, none."""
+        headers = {"Accept": "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"}
+        found: list[Participant] = []
+        for _ in range(_MAX_PAGES):
+            reply = self._call(MEMBERS_SCOPE, url, headers)
+            found += _Page.read(reply.success()).members
+            if len(found) > MAX_MEMBERS:
+                break
+            if reply.next_page is None:
+                return found
+            url = reply.next_page
+        raise Refusal(msg("The LMS’s list of members is too long."))
+
+    def _call(
+        self, scope: str, url: str, headers: dict[str, str], body: str | None = None
+    ) -> Reply:
+        if (site := origin_of(url)) not in self.registration.origins:
+            unlisted = msg(
+                "{site} is not among this LMS’s sites. quizapp’s administrator can add it.",
+                site=site,
+            )
+            raise Unavailable(unlisted)
+        for _ in range(2):  # The platform may have withdrawn a token before its time.
+            reply = call(url, {**headers, "Authorization": f"Bearer {self._token(scope)}"}, body)
+            if reply.status != 401:
+                break
+            _tokens.pop((self.registration, scope), None)
+        return reply
+
+    def _token(self, scope: str) -> str:
+        token, good_until = _tokens.get((self.registration, scope), ("", clock.now()))
+        if good_until <= clock.now() + _TOKEN_MARGIN:
+            grant = self._ask_for_token(scope)
+            token = grant.access_token
+            good_until = clock.now() + timedelta(seconds=grant.expires_in)
+            _tokens[self.registration, scope] = token, good_until
+        return token
+
+    def _ask_for_token(self, scope: str) -> _Grant:
+        client, url = self.registration.client_id, self.registration.token_url
+        form = {
+            "grant_type": "client_credentials",
+            "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
+            "client_assertion": self.key.sign({"iss": client, "sub": client, "aud": url}),
+            "scope": scope,
+        }
+        reply = call(url, {"Content-Type": "application/x-www-form-urlencoded"}, urlencode(form))
+        try:
+            return _Grant.read(reply.success())
+        except Refusal as refusal:
+            denied = msg("The LMS gave quizapp no access. {cause}", cause=refusal.message)
+            raise Unavailable(denied) from None

@@ -1,0 +1,139 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from quizapp.store.columns import ExactJson, Id, RandomKey, Table, belongs_to, refers_to
+from quizapp.store.tables.assignments import Assignment
+from quizapp.store.tables.courses import Course, Member
+from quizapp.store.tables.people import Person
+from quizapp.text import Lang
+
+GradeState = Literal["waiting", "sent", "refused"]
+
+
+class Platform(Table):
+    """An LMS that the administrator has registered."""
+
+    __tablename__ = "lms_platforms"
+    __table_args__ = (UniqueConstraint("issuer", "client_id"),)
+
+    id: Mapped[Id]
+    name: Mapped[str]
+    issuer: Mapped[str]
+    client_id: Mapped[str]
+    auth_url: Mapped[str]
+    token_url: Mapped[str]
+    keys_url: Mapped[str]
+    sites: Mapped[list[str]] = mapped_column(ExactJson)
+    deployments: Mapped[list[str]] = mapped_column(ExactJson)
+    keys: Mapped[dict[str, dict[str, str]]] = mapped_column(ExactJson, default=dict)
+    """Its public keys as last fetched, so that a launch needn't wait for them."""
+
+
+class PlatformInvitation(Table):
+    """Lets one LMS register itself."""
+
+    __tablename__ = "lms_invitations"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    expires_at: Mapped[datetime]
+
+
+class Identity(Table):
+    __tablename__ = "lms_identities"
+    __table_args__ = (UniqueConstraint("issuer", "subject"),)
+
+    person_id: Mapped[int] = belongs_to("people.id", primary_key=True)
+    issuer: Mapped[str]
+    subject: Mapped[str]
+
+    person: Mapped[Person] = relationship(lazy="joined", innerjoin=True)
+
+
+class Context(Table):
+    """Which course of an LMS a course stands for."""
+
+    __tablename__ = "lms_contexts"
+    __table_args__ = (UniqueConstraint("platform_id", "deployment", "outside_id"),)
+
+    course_id: Mapped[int] = belongs_to("courses.id", primary_key=True)
+    platform_id: Mapped[int] = belongs_to("lms_platforms.id")
+    deployment: Mapped[str]
+    outside_id: Mapped[str]
+    members_url: Mapped[str | None]
+    line_items_url: Mapped[str | None]
+    synced_at: Mapped[datetime | None]
+
+    course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
+    platform: Mapped[Platform] = relationship()
+
+
+class Link(Table):
+    """An activity in the LMS's course."""
+
+    __tablename__ = "lms_links"
+    __table_args__ = (UniqueConstraint("course_id", "outside_id"),)
+
+    id: Mapped[Id]
+    course_id: Mapped[int] = belongs_to("lms_contexts.course_id")
+    outside_id: Mapped[str]
+    title: Mapped[str] = mapped_column(default="")
+    pick: Mapped[str] = mapped_column(default="")
+    """The key that its last launch brought."""
+    assignment_id: Mapped[int | None] = refers_to("assignments.id", index=True)
+    line_item: Mapped[str | None]
+    """The address of its column in the LMS's gradebook."""
+
+    context: Mapped[Context] = relationship()
+    assignment: Mapped[Assignment | None] = relationship()
+
+
+class Pick(Table):
+    """The key by which an LMS asks for an assignment, and in a copied course for its copy."""
+
+    __tablename__ = "lms_picks"
+
+    assignment_id: Mapped[int] = belongs_to("assignments.id", primary_key=True)
+    key: Mapped[str] = mapped_column(index=True)
+
+
+class Selection(Table):
+    """An LMS's open question to a teacher: what should the new activity be?"""
+
+    __tablename__ = "lms_selections"
+
+    id: Mapped[Id]
+    address: Mapped[RandomKey]
+    course_id: Mapped[int] = belongs_to("lms_contexts.course_id", index=True)
+    person_id: Mapped[int] = belongs_to("people.id", index=True)
+    request: Mapped[dict[str, Any]] = mapped_column(ExactJson)
+    expires_at: Mapped[datetime]
+
+    context: Mapped[Context] = relationship()
+
+
+class Grade(Table):
+    """What the LMS is owed, or was last told, about one student and activity."""
+
+    __tablename__ = "lms_grades"
+    __table_args__ = (Index(None, "link_id", "due_at"),)
+
+    link_id: Mapped[int] = belongs_to("lms_links.id", primary_key=True)
+    member_id: Mapped[int] = belongs_to("members.id", primary_key=True, index=True)
+    state: Mapped[GradeState]
+    due_at: Mapped[datetime | None]
+    """When to look at the score next."""
+    revision: Mapped[int]
+    """Counts the score's changes, so that one made during a call is not taken for sent."""
+    tries: Mapped[int]
+    reason: Mapped[dict[Lang, str] | None] = mapped_column(ExactJson)
+    points: Mapped[float | None]
+    maximum: Mapped[int | None]
+    """`points` of `maximum` is what the last call said. None before the first."""
+    confirmed: Mapped[bool]
+    """Whether the LMS accepted that call."""
+
+    link: Mapped[Link] = relationship()
+    member: Mapped[Member] = relationship()

@@ -1,0 +1,162 @@
+"""The way in from an LMS: its login, its launch, and the keys with which it checks us."""
+
+import re
+from datetime import timedelta
+
+from flask import Blueprint, Response, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug import Response as BareResponse
+
+from quizapp.classroom.access import membership
+from quizapp.classroom.assignment_settings import families_of
+from quizapp.classroom.lms import launching, picks, platforms
+from quizapp.families import find_family
+from quizapp.lti.calls import Unavailable
+from quizapp.lti.launches import Login, authorisation_url
+from quizapp.store.columns import random_key
+from quizapp.text import LANGUAGES, Refusal, msg
+from quizapp.web import identity
+from quizapp.web.addresses import local_path
+from quizapp.web.context import db
+from quizapp.web.errors import status_of
+from quizapp.web.guard import Who, allow
+from quizapp.web.language import tell
+from quizapp.web.lti.common import dead_end, tool
+from quizapp.web.security import (
+    allow_framing,
+    allow_framing_of_sign_in,
+    allow_posting,
+    csrf,
+    in_frame,
+)
+
+blueprint = Blueprint("lti", __name__, url_prefix="/lti")
+csrf.exempt(blueprint)  # The state's cookie ties a launch to the browser that began it.
+
+_STATE = re.compile(r"[\w-]{22}", re.ASCII)
+_STATE_COOKIE = "__Host-quizapp_launch_"
+_LOGIN_LASTS = timedelta(minutes=10)
+
+
+@blueprint.get("/jwks")
+@allow(Who.ANYONE)
+def key_set() -> dict[str, object]:
+    return platforms.tool_key(db()).key_set
+
+
+@blueprint.route("/login", methods=["GET", "POST"])
+@allow(Who.ANYONE)
+def login() -> ResponseReturnValue:
+    """Moodle answers a login only once, so a frame first tests whether it may keep a cookie."""
+    asked = Login.read(request.values.to_dict())
+    platform = platforms.calling_platform(db(), asked.iss, asked.client_id, asked.lti_deployment_id)
+    registration, again = platforms.registration_of(platform), asked.model_dump(exclude_none=True)
+    if (state := request.args.get("state")) is None:
+        state = random_key()
+        if request.headers.get("Sec-Fetch-Dest") == "document":
+            onward = authorisation_url(registration, tool(), asked, state)
+        else:
+            onward = url_for("lti.login", state=state, **again)
+        return _keep_state(redirect(onward, 303), state, _LOGIN_LASTS)
+    if _holds_state(state):
+        return redirect(authorisation_url(registration, tool(), asked, state), 303)
+    allow_framing(registration.origins)
+    allow_posting(registration.origins)
+    return render_template("lti/new_window.html", url=url_for("lti.login", **again))
+
+
+@blueprint.post("/launch")
+@allow(Who.ANYONE)
+def launch() -> ResponseReturnValue:
+    sent = {name: request.form.get(name, "") for name in ("id_token", "state")}
+    if "error" in request.form:
+        raise Refusal(msg("The LMS did not sign you in."))
+    if not _holds_state(sent["state"]):
+        raise Refusal(msg("This launch did not begin in this browser, or it took too long."))
+    try:
+        arrival = launching.arrive(db(), sent["id_token"], sent["state"])
+    except Unavailable as outage:
+        return dead_end(outage.message, resend=sent), 503
+    member = arrival.member
+    identity.sign_in(member.person, only_course=member.course_id)
+    session["lang"] = arrival.launch.lang or member.course.lang
+    if in_frame():
+        allow_framing_of_sign_in(platforms.registration_of(arrival.platform).origins)
+    return _keep_state(redirect(_destination(arrival), 303), sent["state"], timedelta())
+
+
+def _holds_state(state: str) -> bool:
+    return bool(_STATE.fullmatch(state)) and _STATE_COOKIE + state in request.cookies
+
+
+def _keep_state(response: BareResponse, state: str, lasts: timedelta) -> BareResponse:
+    """One cookie for each login, since a course page may hold several frames."""
+    response.set_cookie(
+        _STATE_COOKIE + state,
+        "1",
+        lasts,
+        secure=True,
+        httponly=True,
+        samesite="None",
+        partitioned=in_frame(),
+    )
+    return response
+
+
+def _destination(arrival: launching.Arrival) -> str:
+    course_id, is_teacher = arrival.member.course_id, arrival.member.role == "teacher"
+    if arrival.selection:
+        return url_for("picker.choose", key=arrival.selection.address)
+    if arrival.assignment and (is_teacher or not arrival.assignment.draft):
+        return url_for("homework.show", assignment_id=arrival.assignment.id)
+    if arrival.assignment:
+        tell(msg("This assignment is not open."), "warn")
+    elif arrival.launch.parameter(picks.ASSIGNMENT_PARAMETER):
+        lost = msg(
+            "This activity’s assignment was deleted. A teacher can choose another under LMS."
+        )
+        tell(lost, "warn")
+    elif family := arrival.launch.parameter(picks.PRACTICE_PARAMETER):
+        return url_for("lti.practice", course_id=course_id, family=family)
+    elif page := _own_page(arrival.launch.target):
+        return page
+    return url_for("homework.course", course_id=course_id)
+
+
+def _own_page(target: str) -> str | None:
+    path = local_path(target.removeprefix(tool().base))
+    return None if path is None or path == "/" or path.startswith("/lti/") else path
+
+
+@blueprint.get("/practice/<int:course_id>")
+@allow(Who.SIGNED_IN)
+def practice(course_id: int) -> str:
+    course = membership(db(), identity.actor(), course_id).course
+    wanted = request.args.get("family", picks.ALL_FAMILIES)
+    family = None if wanted == picks.ALL_FAMILIES else find_family(wanted)
+    return render_template(
+        "lti/practice.html", course=course, family=family, families=families_of(course)
+    )
+
+
+@blueprint.errorhandler(Refusal)
+def refused(refusal: Refusal) -> tuple[str, int]:
+    return dead_end(refusal.message), status_of(refusal)
+
+
+@blueprint.before_app_request
+def require_a_launch_in_frames() -> tuple[str, int] | None:
+    """Nobody can sign in there by any other way."""
+    if not in_frame() or request.path.startswith("/lti/"):
+        return None
+    if identity.visitor() and request.endpoint != "sign_in.sign_in":
+        return None
+    return dead_end(msg("You are signed out.")), 401
+
+
+@blueprint.after_app_request
+def remember_language_in_frames(response: Response) -> Response:
+    """The language's own cookie doesn't reach a frame."""
+    if request.args.get("lang") in LANGUAGES and in_frame():
+        session["lang"] = request.args["lang"]
+    return response

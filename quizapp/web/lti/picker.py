@@ -1,0 +1,64 @@
+"""Deep linking: inside the LMS, a teacher says what a new activity is."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from quizapp.classroom import assignments
+from quizapp.classroom.assignment_settings import families_of
+from quizapp.classroom.lms import picks, platforms
+from quizapp.lti.addresses import origin_of
+from quizapp.store.tables.lms import Selection
+from quizapp.web.context import db
+from quizapp.web.guard import Who, allow
+from quizapp.web.identity import actor
+from quizapp.web.lti.common import tool
+from quizapp.web.security import allow_posting
+from quizapp.web.submissions import form_page
+from quizapp.web.teacher.assignment_editor import Editor
+
+blueprint = Blueprint("picker", __name__, url_prefix="/lti/choose/<key>")
+
+
+@blueprint.get("")
+@allow(Who.TEACHER)
+def choose(key: str) -> str:
+    course = picks.find_selection(db(), actor(), key).context.course
+    return render_template(
+        "lti/choose.html",
+        key=key,
+        course=course,
+        assignments=assignments.list_assignments(db(), actor(), course.id),
+        families=families_of(course),
+        all_families=picks.ALL_FAMILIES,
+    )
+
+
+@blueprint.post("")
+@allow(Who.TEACHER)
+def pick(key: str) -> str:
+    """With neither an assignment nor a family, it cancels."""
+    selection = picks.find_selection(db(), actor(), key)
+    if assignment_id := request.form.get("assignment", type=int):
+        answer = picks.pick_assignment(db(), actor(), selection, tool(), assignment_id)
+    elif family_id := request.form.get("family"):
+        answer = picks.pick_practice(db(), selection, tool(), family_id)
+    else:
+        answer = picks.answer(db(), selection, None)
+    return _hand_back(selection, answer)
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def build(key: str) -> ResponseReturnValue:
+    selection = picks.find_selection(db(), actor(), key)
+    editor = Editor(selection.context.course)
+    if made := editor.act():
+        answer = picks.pick_assignment(db(), actor(), selection, tool(), made.id)
+        return _hand_back(selection, answer)
+    return form_page("lti/build.html", editor.form, editor=editor, key=key)
+
+
+def _hand_back(selection: Selection, answer: picks.Answer) -> str:
+    origins = platforms.registration_of(selection.context.platform).origins
+    allow_posting(sorted({*origins, origin_of(answer.url)}))
+    return render_template("lti/hand_back.html", answer=answer)
