@@ -16,9 +16,11 @@ from quizapp.web.language import say
 
 _STATUSES = {SignInNeeded: 401, Forbidden: 403, NotFound: 404, Conflict: 409, Throttled: 429}
 _CAUSES = {
+    401: msg("Send a valid API token in the header “Authorization: Bearer …”."),
     404: NotFound().message,
     405: msg("This address doesn't take that kind of request."),
     413: msg("That is more data than this address takes."),
+    415: msg("Send JSON, with the header “Content-Type: application/json”."),
     500: OUR_FAULT,
     503: msg(
         "The database can't be reached or is full, so this didn't go through. "
@@ -31,14 +33,13 @@ def status_of(refusal: Refusal) -> int:
     return next((code for kind, code in _STATUSES.items() if isinstance(refusal, kind)), 422)
 
 
-def error_response(status: int, cause: Message) -> Response:
+def error_response(status: int, cause: Message, **extensions: object) -> Response:
     if not request.path.startswith("/api/"):
         # The menu needs the database, which may be what failed.
         template = "pages/outage.html" if status >= 500 else "pages/error.html"
         return make_response(render_template(template, cause=cause), status)
-    response = jsonify(
-        type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=say(cause)
-    )
+    kind = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status}
+    response = jsonify(**kind, detail=say(cause), **extensions)
     response.status_code, response.content_type = status, "application/problem+json"
     return response
 

@@ -3,8 +3,10 @@
 import logging
 import logging.config
 import os
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -36,9 +38,9 @@ class Staffing:
 
 STAFFING: dict[Lane, Staffing] = {
     "upkeep": Staffing(own_process=False),
-    "lms": Staffing(own_process=True, threads=4, lingers_seconds=20),
-    "exports": Staffing(own_process=True, niceness=15),
-    "regrades": Staffing(own_process=True, niceness=15),
+    "lms": Staffing(own_process=True, threads=4, lingers_seconds=60),
+    "exports": Staffing(own_process=True, niceness=10),
+    "regrades": Staffing(own_process=True, niceness=10),
 }
 
 
@@ -116,10 +118,22 @@ def surviving_failures() -> Iterator[None]:
 
 def work_as_process(settings: Settings, lane: Lane) -> None:
     logging.config.dictConfig(logs.CONFIG)
-    if sys.platform != "win32":
-        os.nice(STAFFING[lane].niceness)
-        # In a group of its own, it can take along whatever a job has started.
-        os.setpgid(0, 0)
-        signal.signal(signal.SIGTERM, lambda *_: os.killpg(os.getpid(), signal.SIGKILL))
-    end_with_parent()
-    Crew(settings, session_factory(connect(settings)), lane).work()
+    crew = Crew(settings, session_factory(connect(settings)), lane)
+    with tempfile.TemporaryDirectory(prefix="quizapp-jobs-") as scratch:
+        tempfile.tempdir = scratch
+        if sys.platform != "win32":
+            os.nice(STAFFING[lane].niceness)
+            _leave_nothing_behind_when_stopped(scratch)
+        end_with_parent()
+        crew.work()
+
+
+def _leave_nothing_behind_when_stopped(scratch: str) -> None:
+    """In a process group of its own, it can take along whatever a job has started."""
+
+    def stop(*_signal: object) -> None:
+        shutil.rmtree(scratch, ignore_errors=True)
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    os.setpgid(0, 0)
+    signal.signal(signal.SIGTERM, stop)

@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -90,18 +91,21 @@ def _granian(address: str, port: int, workers: int) -> MPServer:
 def _load(settings: Settings, port: int, to_parent: Connection) -> Any:
     """Runs in each worker."""
     end_with_parent()
-    from quizapp.web.serving import worker
-
     while True:
         try:
+            from quizapp.web.serving import worker
+
             gateway, invitation = worker.start(settings, port)
         except Refusal as refusal:
-            # At the start, the parent now stops us. Later on, the database will be back.
-            to_parent.send(_Report(failure=translator()(refusal.message)))
-            time.sleep(2)
+            failure = translator()(refusal.message)
+        except Exception:  # noqa: BLE001
+            failure = f"Can't start.\n{traceback.format_exc()}"
         else:
             to_parent.send(_Report(invitation))
             return gateway
+        # At the start, the parent now stops us. Later on, the database will be back.
+        to_parent.send(_Report(failure=failure))
+        time.sleep(2)
 
 
 def _free_address(host: str, port: int) -> str:

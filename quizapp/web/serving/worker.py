@@ -10,6 +10,7 @@ from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 from sqlalchemy import Engine
 
 from quizapp.classroom.jobs.dispatching import dispatch_forever
+from quizapp.classroom.jobs.kinds import all_kinds
 from quizapp.classroom.links import first_teacher_path
 from quizapp.settings import Settings
 from quizapp.store.database import checkpoint, explaining_failures
@@ -22,6 +23,7 @@ from quizapp.web.serving.gateway import Gateway
 
 def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
     """The application, and the path that creates the first teacher if there is none."""
+    all_kinds()  # Here a fault stops the start; in the dispatcher it would stop only the jobs.
     engine = open_database(settings)
     engine.dispose()
     with explaining_failures("Can't start"):
