@@ -1,12 +1,14 @@
-"""Deletes what has run out: idle guests, links, tallies and ended sign-ins."""
+"""Deletes what has run out: idle guests, links, tallies, ended sign-ins and the API's replies."""
 
 from datetime import timedelta
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, delete, select, tuple_
 from sqlalchemy.orm import Session
 
 from quizapp import clock
 from quizapp.classroom.jobs import Run, job
+from quizapp.store.columns import Table
+from quizapp.store.tables.api import KeptReply
 from quizapp.store.tables.people import EndedSignIn, OneTimeLink, Person
 from quizapp.store.tables.site import Tally
 
@@ -15,10 +17,13 @@ BATCH = 200
 
 @job("expire", every=timedelta(hours=1))
 def sweep(db: Session, _run: Run) -> None:
+    for table in (Person, OneTimeLink, Tally, EndedSignIn, KeptReply):
+        delete_in_batches(db, table, table.expires_at <= clock.now())
+
+
+def delete_in_batches(db: Session, table: type[Table], condition: ColumnElement[bool]) -> None:
     """Commits batch by batch, so that no answer waits long for the database."""
-    for table in (Person, OneTimeLink, Tally, EndedSignIn):
-        (key,) = table.__table__.primary_key
-        has_run_out = table.expires_at <= clock.now()
-        while batch := db.scalars(select(key).where(has_run_out).limit(BATCH)).all():
-            db.execute(delete(table).where(key.in_(batch), has_run_out))
-            db.commit()
+    key = table.__table__.primary_key
+    while batch := db.execute(select(*key).where(condition).limit(BATCH)).all():
+        db.execute(delete(table).where(tuple_(*key).in_(batch), condition))
+        db.commit()

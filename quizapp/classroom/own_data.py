@@ -11,11 +11,14 @@ from quizapp.classroom.access import Actor
 from quizapp.classroom.progress import progress_of
 from quizapp.classroom.rules import rules_for
 from quizapp.classroom.throttle import Limit
+from quizapp.classroom.worksheets.saved import own_worksheets
 from quizapp.store.columns import Table
+from quizapp.store.tables.api import Caller, Token
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import StoredTask
+from quizapp.store.tables.worksheets import StoredWorksheet
 
 Rows = list[dict[str, Any]]
 
@@ -36,6 +39,10 @@ EXPORTED = {
     "paper_tasks": "task_id number",
     "lms_identities": "issuer subject",
     "lms_grades": "link_id state points maximum",
+    "api_callers": "id name course_id",
+    "api_tokens": "caller_id read_only created_at last_used_on",
+    "api_callers": "id name course_id",
+    "api_tokens": "caller_id read_only created_at last_used_on",
 }
 """The columns of each table that go out. Secrets and a task's givens are never among them."""
 
@@ -46,6 +53,10 @@ NOT_EXPORTED = {
     "paper_codes": "holds only a printed code and its tasks",
     "findings": "a regrade that the teacher has yet to accept",
     "lms_selections": "an LMS's short-lived request, which holds its secrets",
+    "api_students": "a script's own ids for people who have no sign-in",
+    "api_replies": "sealed, so that only the script's token opens it",
+    "api_students": "a script's ids for other people, who have no sign-in",
+    "api_replies": "is encrypted, and only the script's token opens it",
 }
 """Every other table that leads to a person, and why."""
 
@@ -85,6 +96,9 @@ def _own_rows(actor: Actor) -> dict[FromClause, ColumnElement[bool]]:
             own[table] = or_(*ties)
             if (course := table.c.get("course_id")) is not None:
                 own[table] &= course.is_(None) | course.in_(courses.correlate(None))
+    if actor.only_course is not None:
+        del own[Caller.__table__], own[Token.__table__]
+    own[StoredWorksheet.__table__] = own_worksheets(actor)
     return own
 
 

@@ -1,15 +1,10 @@
 """`quizapp admin`: the way back in for whoever has the server but not a password."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import click
-from sqlalchemy.orm import Session
 
 from quizapp.classroom import accounts, links, recovery
+from quizapp.cli._database import transaction
 from quizapp.settings import Settings
-from quizapp.store.database import closing, session_factory
-from quizapp.store.migrating import open_database
 
 
 @click.group()
@@ -20,7 +15,7 @@ def command() -> None:
 @command.command("list")
 def list_teachers() -> None:
     """Print the sign-in names of all teachers."""
-    with _database() as db:
+    with transaction() as db:
         for teacher in accounts.list_teachers(db):
             role = "administrator" if teacher.is_admin else "teacher"
             click.echo(f"{teacher.login}\t{role}\t{teacher.name}")
@@ -33,7 +28,7 @@ def recover(name: str | None) -> None:
 
     It is for the teacher with the sign-in name NAME, or else for each administrator.
     """
-    with _database() as db:
+    with transaction() as db:
         admins = [teacher for teacher in accounts.list_teachers(db) if teacher.is_admin]
         people = [recovery.find_teacher(db, name)] if name else admins
         paths = {one.login: links.link_path(recovery.password_link(db, one)) for one in people}
@@ -49,14 +44,7 @@ def recover(name: str | None) -> None:
 @click.argument("name")
 def appoint(name: str) -> None:
     """Make the teacher with the sign-in name NAME an administrator."""
-    with _database() as db:
+    with transaction() as db:
         teacher = recovery.find_teacher(db, name)
         teacher.is_admin = True
     click.echo(f"{teacher.login} is an administrator.")
-
-
-@contextmanager
-def _database() -> Iterator[Session]:
-    engine = open_database(Settings.from_environment())
-    with closing(engine), session_factory(engine).begin() as db:
-        yield db

@@ -50,7 +50,10 @@ def guest() -> Person | None:
 
 def actor_or_new_guest() -> Actor:
     if visitor() is None:
+        form_token = session.get("csrf_token")
         sign_in(guests.create_guest(db(), client_address()))
+        if form_token:  # Forms that are open in other tabs keep working.
+            session["csrf_token"] = form_token
     return actor()
 
 

@@ -8,11 +8,14 @@ from sqlalchemy import select
 from quizapp import clock
 from quizapp.classroom import regrading, self_tests
 from quizapp.classroom.access import Actor
+from quizapp.classroom.worksheets.exports import request_export
+from quizapp.sheets.options import ExportOptions
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.lms import Context, Link, Platform, Selection
 from tests.support.accounts import add_account
 from tests.support.assignments import add_assignment, answer, begin
 from tests.support.visitors import add_course, add_person
+from tests.support.worksheets import add_worksheet
 
 SECRET = "Confidential"
 """It is in the name of the course, of its student, and of all else that outsiders must not see."""
@@ -52,6 +55,7 @@ def seed_world(app, db):
     assignment = add_assignment(db, teacher, course, title=f"{SECRET} homework")
     task = begin(db, people["student"], assignment)[0]
     link, selection = _connect_to_an_lms(db, course, teacher, assignment)
+    worksheet = add_worksheet(db, teacher, title=f"{SECRET} homework sheet")
     private = {
         "course_id": course.id,
         "member_id": member.id,
@@ -59,6 +63,8 @@ def seed_world(app, db):
         "address": task.address,
         "attempt_id": answer(db, task, wrong_cells=1).id,
         "position": 1,
+        "worksheet_id": worksheet.id,
+        "export_id": request_export(db, Actor(teacher), worksheet.id, ExportOptions()).export.id,
         "link_id": link.id,
         "picker:key": selection.address,
         "regrade_id": regrading.begin_regrade(db, Actor(teacher), assignment.id).id,
@@ -70,8 +76,11 @@ def seed_world(app, db):
         "family_id": "conv1d",
         "code": "UNKNOWN2",
         "invitation_id": 1,
+        "student": "ada",
+        "id": "unknown",
         "platform_id": link.context.platform_id,
     }
+    public["sheet:number"] = 1
     return World(people, {"teacher from another course's LMS": launched.id}, public, private)
 
 

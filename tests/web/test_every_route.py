@@ -23,6 +23,7 @@ ADMITTED = {
     Who.TOKEN: set(),
 }
 OWNERS = {"teacher", "student"}
+OUTSIDE_COURSES = {"worksheet_id", "export_id"}
 SHARED_BY_THE_CLASS = {"course_id", "assignment_id"}
 
 
@@ -119,7 +120,9 @@ def test_no_route_changes_an_archived_course(app, db, engine, world):
         for rule, method in routes(app):
             url, private = fill(world, rule)
             statements.clear()
+            private -= OUTSIDE_COURSES
             is_accepted = method != "GET" and private and visit(method, url).status_code < 400
             if is_accepted and any(statement.is_dml for statement in statements):
                 writers.add(rule.endpoint)
-    assert writers == {"self_test.finish"}  # It only brings out the feedback on earlier answers.
+    # These two only pass on what is already there: feedback, and grades owed to an LMS.
+    assert writers == {"self_test.finish", "lms.resend"}

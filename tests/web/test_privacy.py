@@ -87,6 +87,12 @@ def test_kept_practice_adds_to_the_accounts_own(app, db):
     assert len(guest.get("/account/data").json["attempts"]) == 3
 
 
+def test_becoming_a_guest_leaves_open_forms_valid(app):
+    visitor = Visitor(app)
+    form = {"csrf_token": visitor.csrf_token(), "family": "conv1d"}
+    assert [visitor.post("/practice", form).status_code for _ in range(2)] == [200, 200]
+
+
 def test_a_guest_starts_afresh(app, db):
     practise(db, Visitor(app)).post("/start-afresh")
     assert not filled_tables(db) & {"people", *EXPORTED}
