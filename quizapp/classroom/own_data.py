@@ -41,8 +41,6 @@ EXPORTED = {
     "lms_grades": "link_id state points maximum",
     "api_callers": "id name course_id",
     "api_tokens": "caller_id read_only created_at last_used_on",
-    "api_callers": "id name course_id",
-    "api_tokens": "caller_id read_only created_at last_used_on",
 }
 """The columns of each table that go out. Secrets and a task's givens are never among them."""
 
@@ -53,8 +51,6 @@ NOT_EXPORTED = {
     "paper_codes": "holds only a printed code and its tasks",
     "findings": "a regrade that the teacher has yet to accept",
     "lms_selections": "an LMS's short-lived request, which holds its secrets",
-    "api_students": "a script's own ids for people who have no sign-in",
-    "api_replies": "sealed, so that only the script's token opens it",
     "api_students": "a script's ids for other people, who have no sign-in",
     "api_replies": "is encrypted, and only the script's token opens it",
 }

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from quizapp import clock
 from quizapp.classroom import regrading, self_tests
 from quizapp.classroom.access import Actor
+from quizapp.classroom.api import tokens
 from quizapp.classroom.worksheets.exports import request_export
 from quizapp.sheets.options import ExportOptions
 from quizapp.store.tables.courses import Member
@@ -56,6 +57,7 @@ def seed_world(app, db):
     task = begin(db, people["student"], assignment)[0]
     link, selection = _connect_to_an_lms(db, course, teacher, assignment)
     worksheet = add_worksheet(db, teacher, title=f"{SECRET} homework sheet")
+    tokens.create_token(db, Actor(teacher), f"{SECRET} script")
     private = {
         "course_id": course.id,
         "member_id": member.id,
@@ -65,6 +67,7 @@ def seed_world(app, db):
         "position": 1,
         "worksheet_id": worksheet.id,
         "export_id": request_export(db, Actor(teacher), worksheet.id, ExportOptions()).export.id,
+        "token_id": tokens.list_tokens(db, Actor(teacher))[0].id,
         "link_id": link.id,
         "picker:key": selection.address,
         "regrade_id": regrading.begin_regrade(db, Actor(teacher), assignment.id).id,
