@@ -620,6 +620,7 @@ def upgrade() -> None:
         sa.Column("level", sa.Integer(), nullable=True),
         sa.Column("givens", sa.Text(), nullable=False),
         sa.Column("axes", sa.String(), nullable=False),
+        sa.Column("lang", sa.String(), nullable=True),
         sa.Column("tries", sa.Integer(), nullable=False),
         sa.Column("hints", sa.Integer(), nullable=False),
         sa.Column("solution_shown", sa.Boolean(), nullable=False),

@@ -46,6 +46,9 @@ def submit(
 
     stored.tries += 1
     stored.score = max(stored.score or 0.0, float(result.score))
+    if result.mistakes:
+        found = {wrong.mistake.id for wrong in result.mistakes}
+        stored.mistakes = " ".join(sorted(found.union((stored.mistakes or "").split())))
     attempt = Attempt(
         task_id=stored.id,
         number=stored.tries,

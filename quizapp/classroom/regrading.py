@@ -177,3 +177,7 @@ def _rewrite(db: Session, regrade: Regrade) -> None:
     ]
     if diagnoses:
         db.execute(insert(Diagnosis), diagnoses)
+    made = select(Diagnosis.mistake).join(Attempt).where(Attempt.task_id == StoredTask.id)
+    once = made.distinct().correlate(StoredTask).subquery()
+    listed = select(func.aggregate_strings(once.c.mistake, " ")).scalar_subquery()
+    db.execute(update(StoredTask).where(StoredTask.id.in_(tasks)).values(mistakes=listed))

@@ -28,12 +28,17 @@ class StoredTask(Table):
         UniqueConstraint("slot_id", "person_id"),
         # Holds all that a score needs, in the order in which scores are added up.
         Index(None, "assignment_id", "person_id", "slot_id", "score"),
+        # The same for the dashboard.
+        Index(
+            "ix_tasks_dashboard",
+            *("course_id", "person_id", "family", "purpose", "slot_id", "score", "mistakes"),
+        ),
     )
 
     id: Mapped[Id]
     address: Mapped[RandomKey]
     person_id: Mapped[int] = belongs_to("people.id")
-    course_id: Mapped[int | None] = belongs_to("courses.id", index=True)
+    course_id: Mapped[int | None] = belongs_to("courses.id")
     purpose: Mapped[Purpose]
     assignment_id: Mapped[int | None] = belongs_to("assignments.id")
     slot_id: Mapped[int | None] = belongs_to("slots.id")
@@ -43,12 +48,16 @@ class StoredTask(Table):
     """None for someone's own numbers."""
     givens: Mapped[Any] = mapped_column(ExactJson)
     axes: Mapped[AxisOrder]
+    lang: Mapped[Lang | None]
+    """The language in which an API caller asked for it. A page speaks its visitor's."""
     tries: Mapped[int] = mapped_column(default=0)
     hints: Mapped[int] = mapped_column(default=0)
     """How many steps of the solution the person asked for."""
     solution_shown: Mapped[bool] = mapped_column(default=False)
     score: Mapped[float | None]
     """The best of its attempts; None before the first."""
+    mistakes: Mapped[str | None]
+    """Its attempts' diagnoses once more, between spaces: joining them all would be too slow."""
     reason: Mapped[Reason | None]
     """Why practice chose this task; None if the person did."""
     exposing: Mapped[str | None]

@@ -1,0 +1,134 @@
+"""How a class is doing, by skill and by mistake.
+
+It counts the answers that current students gave in the course, to assignments or in practice.
+Previews and tasks that are voided or taken out don't count.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, and_, func, or_, select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.access import Actor, taught_course
+from quizapp.classroom.scores import students_in
+from quizapp.families import all_families, all_mistakes, find_family
+from quizapp.store.tables.assignments import Assignment, Slot
+from quizapp.store.tables.courses import Course, Member
+from quizapp.store.tables.tasks import StoredTask
+from quizapp.tasks.family import Family
+from quizapp.tasks.mistakes import Mistake
+
+
+class Result(NamedTuple):
+    """A student's, in one skill."""
+
+    tasks: int
+    mean: float
+    """Of the tasks' best tries, from 0 to 1."""
+
+
+@dataclass(frozen=True)
+class ClassMistake:
+    mistake: Mistake
+    tasks: Mapping[str, Mapping[int, int]]
+    """In how many tasks it was made: by family id, then by person id."""
+    by_person: Counter[int]
+    """The same, over all families."""
+
+    @property
+    def students(self) -> int:
+        return len(self.by_person)
+
+    @property
+    def families(self) -> list[Family[Any]]:
+        """First the one in which the most students made it."""
+        return [find_family(key) for key in sorted(self.tasks, key=lambda k: -len(self.tasks[k]))]
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    course: Course
+    students: Sequence[Member]
+    skills: Sequence[Family[Any]]
+    """Those that someone has worked on, in the order of the course."""
+    results: Mapping[int, Mapping[str, Result]]
+    """By person id, then by family id. Every student has an entry."""
+    mistakes: Sequence[ClassMistake]
+    """First the one that the most students made."""
+
+    @property
+    def taking_part(self) -> int:
+        return sum(map(bool, self.results.values()))
+
+    @property
+    def tasks(self) -> int:
+        return sum(result.tasks for row in self.results.values() for result in row.values())
+
+    def class_mean(self, family_id: str) -> float:
+        """Each student who worked on the skill weighs the same."""
+        return fmean([row[family_id].mean for row in self.results.values() if family_id in row])
+
+    def mean_of(self, student: Member, family_id: str | None = None) -> float | None:
+        """In one skill, or over all that the student worked on."""
+        row = self.results[student.person_id]
+        if family_id is not None:
+            return row[family_id].mean if family_id in row else None
+        return fmean([result.mean for result in row.values()]) if row else None
+
+
+def dashboard(db: Session, actor: Actor, course_id: int) -> Dashboard:
+    course = taught_course(db, actor, course_id)
+    students = students_in(db, course)
+    results: dict[int, dict[str, Result]] = {student.person_id: {} for student in students}
+    made: dict[str, dict[str, dict[int, int]]] = defaultdict(lambda: defaultdict(dict))
+
+    whose = (StoredTask.person_id, StoredTask.family)
+    sums = select(
+        *whose,
+        func.count(),
+        func.avg(StoredTask.score),
+        func.aggregate_strings(StoredTask.mistakes, " "),
+    )
+    rows = db.connection().execute(sums.where(counted_work(db, course)).group_by(*whose)).all()
+    for person_id, family, tasks, mean, mistakes in rows:
+        if person_id in results:
+            results[person_id][family] = Result(tasks, mean)
+            for mistake in mistakes.split() if mistakes else ():
+                times = made[mistake][family]
+                times[person_id] = times.get(person_id, 0) + 1
+
+    worked_on: Collection[str] = set().union(*results.values())
+    skills = [family for family in all_families() if family.id in worked_on]
+    return Dashboard(course, students, skills, results, _ranked(made))
+
+
+def counted_work(db: Session, course: Course) -> ColumnElement[bool]:
+    """A condition on `StoredTask`."""
+    uncounted = db.scalars(
+        select(Slot.id)
+        .join(Assignment)
+        .where(Assignment.course_id == course.id, or_(Slot.voided, Slot.removed))
+    ).all()
+    answered = and_(
+        StoredTask.course_id == course.id,
+        StoredTask.score.is_not(None),
+        StoredTask.purpose != "preview",
+    )
+    if not uncounted:
+        return answered
+    return answered & or_(StoredTask.slot_id.is_(None), StoredTask.slot_id.not_in(uncounted))
+
+
+def _ranked(made: Mapping[str, Mapping[str, Mapping[int, int]]]) -> list[ClassMistake]:
+    found = []
+    for mistake in all_mistakes().values():
+        if tasks := made.get(mistake.id):
+            by_person: Counter[int] = Counter()
+            for times in tasks.values():
+                by_person.update(times)
+            found.append(ClassMistake(mistake, tasks, by_person))
+    return sorted(found, key=lambda one: (-one.students, -one.by_person.total()))

@@ -1,0 +1,103 @@
+"""From a class's mistake to real examples of it, and to tasks that bring it to light."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from sqlalchemy import false, func, or_, select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.access import Actor
+from quizapp.classroom.assignment_settings import Item, families_of
+from quizapp.classroom.errors import NotFound
+from quizapp.classroom.reports.dashboard import ClassMistake, Dashboard, counted_work, dashboard
+from quizapp.classroom.tasks import task_of
+from quizapp.store.tables.courses import Course, Member
+from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
+from quizapp.tasks.drawing import levels_revealing
+from quizapp.text import Message
+
+REMEDIAL_TASKS = 3
+
+
+class Example(NamedTuple):
+    """A student's latest attempt with the mistake."""
+
+    student: Member
+    attempt: Attempt
+    stored: StoredTask
+
+
+def find_mistake(board: Dashboard, mistake_id: str) -> ClassMistake:
+    for made in board.mistakes:
+        if made.mistake.id == mistake_id:
+            return made
+    raise NotFound
+
+
+def students_making(board: Dashboard, made: ClassMistake) -> list[Member]:
+    """First those who made it most often."""
+    students = [student for student in board.students if student.person_id in made.by_person]
+    return sorted(students, key=lambda student: -made.by_person[student.person_id])
+
+
+def some_examples(
+    db: Session, board: Dashboard, mistakes: Sequence[ClassMistake], each: int = 3
+) -> dict[str, list[Example]]:
+    """By mistake id, from the students who made it most often."""
+    wanted = {m.mistake.id: [key for key, _ in m.by_person.most_common(each)] for m in mistakes}
+    return examples_from(db, board, wanted)
+
+
+def examples_from(
+    db: Session, board: Dashboard, wanted: Mapping[str, Collection[int]]
+) -> dict[str, list[Example]]:
+    """Takes person ids by mistake id, and keeps their order."""
+    asked_for = (
+        StoredTask.person_id.in_(people) & (Diagnosis.mistake == mistake)
+        for mistake, people in wanted.items()
+    )
+    whose = (Diagnosis.mistake, StoredTask.person_id)
+    query = select(*whose, func.max(Attempt.id)).select_from(StoredTask).join(Attempt)
+    query = query.join(Diagnosis).where(
+        counted_work(db, board.course),
+        StoredTask.person_id.in_(set().union(*wanted.values())),
+        StoredTask.mistakes.is_not(None),
+        or_(false(), *asked_for),
+    )
+    latest = {(mistake, who): key for mistake, who, key in db.execute(query.group_by(*whose))}
+    chosen = select(Attempt, StoredTask).join(StoredTask).where(Attempt.id.in_(latest.values()))
+    work = {attempt.id: (attempt, stored) for attempt, stored in db.execute(chosen)}
+    members = {student.person_id: student for student in board.students}
+    return {
+        mistake: [
+            Example(members[who], *work[key])
+            for who in people
+            if (key := latest.get((mistake, who))) in work
+        ]
+        for mistake, people in wanted.items()
+    }
+
+
+def explanation(example: Example, mistake_id: str) -> Message | None:
+    """What a student is told about the mistake in that task."""
+    wrong_keys = task_of(example.stored).wrong_keys
+    return next((wrong.feedback for wrong in wrong_keys if wrong.mistake.id == mistake_id), None)
+
+
+def remedy(course: Course, made: ClassMistake) -> Item | None:
+    """The easiest tasks that expose the mistake, if possible of the family in which it was made."""
+    for family in dict.fromkeys([*made.families, *families_of(course)]):
+        if made.mistake in family.recognises and (
+            levels := levels_revealing(family, made.mistake.id, course.flip)
+        ):
+            return Item(
+                family=family.id, level=levels[0], count=REMEDIAL_TASKS, exposing=made.mistake.id
+            )
+    return None
+
+
+def commonest_remedies(db: Session, actor: Actor, course_id: int, limit: int = 6) -> list[Item]:
+    """One for each of the class's commonest mistakes that a drawn task can expose."""
+    board = dashboard(db, actor, course_id)
+    return list(islice(filter(None, (remedy(board.course, m) for m in board.mistakes)), limit))
