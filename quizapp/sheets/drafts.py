@@ -15,6 +15,7 @@ from quizapp.sheets.composing import repeated, variant_code
 from quizapp.sheets.dealing import Card, Sheet, candidates, sheet_of, too_few
 from quizapp.sheets.plan import Plan, PlanSlot
 from quizapp.sheets.worksheet import SheetTask, Variant, Worksheet
+from quizapp.tasks.drawing import levels_revealing
 from quizapp.text import Refusal, msg
 
 _LOOKS_FOR_A_NEW_SUBJECT = 20
@@ -116,6 +117,10 @@ def _filled(plan: Plan, kept: Sequence[Model | None], seed: str, avoided: Sheet)
 
 
 def _drawn(slot: PlanSlot, sheet: Sheet, seed: str, flip: bool | None) -> Model:
+    family = find_family(slot.family)
+    # The survey is remembered, so a hopeless wish costs a search only once.
+    if slot.exposing and slot.level not in levels_revealing(family, slot.exposing, flip):
+        raise too_few(slot)
     unused = (card for _, card in candidates(slot, [sheet], seed, flip))
     chosen = None
     for card in islice(unused, _LOOKS_FOR_A_NEW_SUBJECT):

@@ -6,20 +6,39 @@ from datetime import timedelta
 from sqlalchemy import select
 
 from quizapp import clock
-from quizapp.classroom import regrading, self_tests
+from quizapp.classroom import practice, regrading, self_tests
 from quizapp.classroom.access import Actor
 from quizapp.classroom.api import tokens
+from quizapp.classroom.api.students import student_named
+from quizapp.classroom.tasks import give_task, task_of
 from quizapp.classroom.worksheets.exports import request_export
 from quizapp.sheets.options import ExportOptions
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.lms import Context, Link, Platform, Selection
 from tests.support.accounts import add_account
 from tests.support.assignments import add_assignment, answer, begin
+from tests.support.students import believing, work
 from tests.support.visitors import add_course, add_person
 from tests.support.worksheets import add_worksheet
 
 SECRET = "Confidential"
 """It is in the name of the course, of its student, and of all else that outsiders must not see."""
+
+BODIES = {
+    "add_member": {"family_name": "Lind"},
+    "copy_course": {"name": "Copy"},
+    "create_assignment": {"title": "New", "items": [{"family": "conv1d"}]},
+    "create_attempt": {"answers": {}},
+    "extend_deadline": {"due_at": None},
+    "override_score": {"points": 1},
+    "pin_task": {"givens": {}},
+    "release_codes": {"released": True},
+    "set_active": {"active": False},
+    "set_archived": {"archived": True},
+    "set_joining": {"open": True},
+    "void_task": {"voided": True},
+}
+"""By the name of an API view that checks its body before it asks whose thing it is."""
 
 
 @dataclass
@@ -28,6 +47,8 @@ class World:
     """By role. The course and all in it belong to "teacher" and "student"."""
     only_course: dict
     """By role: the one course that its sign-in reaches."""
+    tokens: dict
+    """By role, for those that come without a cookie."""
     public: dict
     """By the name of an address's argument: a value that anyone may use."""
     private: dict
@@ -57,17 +78,24 @@ def seed_world(app, db):
     task = begin(db, people["student"], assignment)[0]
     link, selection = _connect_to_an_lms(db, course, teacher, assignment)
     worksheet = add_worksheet(db, teacher, title=f"{SECRET} homework sheet")
-    tokens.create_token(db, Actor(teacher), f"{SECRET} script")
+    secrets = {
+        "teacher's script": tokens.create_token(db, Actor(teacher), f"{SECRET} script"),
+        "another course's script": tokens.create_token(db, Actor(teacher), "Other", launched.id),
+        "other teacher's script": tokens.create_token(db, Actor(people["other teacher"]), "Other"),
+    }
+    scripted = student_named(db, tokens.list_tokens(db, Actor(teacher))[0].caller, "ada")
     private = {
         "course_id": course.id,
         "member_id": member.id,
         "assignment_id": assignment.id,
         "address": task.address,
         "attempt_id": answer(db, task, wrong_cells=1).id,
+        "mistake_id": _make_a_mistake(db, people["student"], course),
         "position": 1,
         "worksheet_id": worksheet.id,
         "export_id": request_export(db, Actor(teacher), worksheet.id, ExportOptions()).export.id,
         "token_id": tokens.list_tokens(db, Actor(teacher))[0].id,
+        "api_tasks:id": give_task(db, scripted, task_of(task), purpose="api", level=1).address,
         "link_id": link.id,
         "picker:key": selection.address,
         "regrade_id": regrading.begin_regrade(db, Actor(teacher), assignment.id).id,
@@ -77,14 +105,19 @@ def seed_world(app, db):
     public = {
         "filename": "base.css",
         "family_id": "conv1d",
+        "form": "csv",
         "code": "UNKNOWN2",
         "invitation_id": 1,
         "student": "ada",
-        "id": "unknown",
         "platform_id": link.context.platform_id,
     }
     public["sheet:number"] = 1
-    return World(people, {"teacher from another course's LMS": launched.id}, public, private)
+    return World(people, {"teacher from another course's LMS": launched.id}, secrets, public, private)
+
+
+def _make_a_mistake(db, student, course):
+    stored = practice.practise(db, Actor(student), "parameters", 1, course.id, mistake="no-bias")
+    return work(db, stored, believing("no-bias")).mistakes[0].mistake.id
 
 
 def _connect_to_an_lms(db, course, teacher, assignment):

@@ -9,21 +9,22 @@ from sqlalchemy.orm import Session
 from quizapp.store.tables.courses import Course
 from quizapp.web.guard import Who, rule_of
 from tests.support.visitors import Visitor
-from tests.support.world import SECRET, seed_world
+from tests.support.world import BODIES, SECRET, seed_world
 
 LAUNCHED = "teacher from another course's LMS"
 TEACHERS = {"teacher", LAUNCHED, "other teacher", "admin"}
 ACCOUNTS = TEACHERS | {"student", "classmate", "other student"}
+SCRIPTS = {"teacher's script", "another course's script", "other teacher's script"}
 ADMITTED = {
-    Who.ANYONE: ACCOUNTS | {"guest", "anonymous"},
+    Who.ANYONE: ACCOUNTS | SCRIPTS | {"guest", "anonymous"},
     Who.LEARNER: ACCOUNTS | {"guest"},
     Who.SIGNED_IN: ACCOUNTS,
     Who.TEACHER: TEACHERS,
     Who.ADMIN: {"admin"},
-    Who.TOKEN: set(),
+    Who.TOKEN: SCRIPTS,
 }
-OWNERS = {"teacher", "student"}
-OUTSIDE_COURSES = {"worksheet_id", "export_id"}
+OWNERS = {"teacher", "student", "teacher's script"}
+OUTSIDE_COURSES = {"worksheet_id", "export_id", "token_id", "id"}
 SHARED_BY_THE_CLASS = {"course_id", "assignment_id"}
 
 
@@ -59,11 +60,19 @@ def fill(world, rule):
 
 def visits(app, world, role):
     """A function that sends a request as that role, always with the same untouched cookie."""
-    visitor = Visitor(app, world.people[role], world.only_course.get(role))
+    visitor = Visitor(app, world.people.get(role), world.only_course.get(role))
     headers = {"X-CSRFToken": visitor.csrf_token()}
     headers["Cookie"] = f"quizapp={visitor.client.get_cookie('quizapp').value}"
+    if role in SCRIPTS:
+        headers["Authorization"] = f"Bearer {world.tokens[role]}"
     client = app.test_client(use_cookies=False)
-    return lambda method, url: client.open(url, method=method, headers=headers)
+
+    def visit(method, url, endpoint=""):
+        takes_json = url.startswith("/api/") and method in ("POST", "PUT", "PATCH")
+        body = {"json": BODIES.get(endpoint.partition(".")[2], {})} if takes_json else {}
+        return client.open(url, method=method, headers=headers, **body)
+
+    return visit
 
 
 def is_turned_away(response):
@@ -83,7 +92,7 @@ def test_a_route_without_a_rule_is_closed(app, world, monkeypatch):
 
 
 def test_every_role_gets_only_what_is_theirs(app, world):
-    visit_as = {role: visits(app, world, role) for role in world.people}
+    visit_as = {role: visits(app, world, role) for role in ADMITTED[Who.ANYONE]}
     faults = []
     for rule, method in routes(app):
         with app.app_context():
@@ -91,7 +100,7 @@ def test_every_role_gets_only_what_is_theirs(app, world):
         url, private = fill(world, rule)
         insiders = OWNERS | ({"classmate"} if private <= SHARED_BY_THE_CLASS else set())
         allowed = admitted & insiders if private else admitted
-        replies = {role: visit(method, url) for role, visit in visit_as.items()}
+        replies = {role: visit(method, url, rule.endpoint) for role, visit in visit_as.items()}
         for role, reply in replies.items():
             if reply.status_code >= 500:
                 faults.append(f"{method} {rule} fails for {role}")
@@ -101,13 +110,13 @@ def test_every_role_gets_only_what_is_theirs(app, world):
                 faults.append(f"{method} {rule} shows {role} “{leaked}”")
         if private and allowed and all(is_turned_away(replies[role]) for role in allowed):
             faults.append(f"{method} {rule} turns its owners away too, so it was not tested")
-    assert not faults, "\n".join(faults)
+    assert not faults, "\n".join([*faults, "For a 422, add to BODIES in tests/support/world.py."])
 
 
 def leaks(role, reply):
-    hidden = {"teacher": (), "student": (), "classmate": ("Student",)}.get(
-        role, ("Student", "course", "homework")
-    )
+    if role in OWNERS:
+        return None
+    hidden = ("Student",) if role == "classmate" else ("Student", "course", "homework", "script")
     return next((word for word in hidden if f"{SECRET} {word}".encode() in reply.data), None)
 
 
@@ -121,8 +130,9 @@ def test_no_route_changes_an_archived_course(app, db, engine, world):
             url, private = fill(world, rule)
             statements.clear()
             private -= OUTSIDE_COURSES
-            is_accepted = method != "GET" and private and visit(method, url).status_code < 400
-            if is_accepted and any(statement.is_dml for statement in statements):
+            is_accepted = method != "GET" and private and visit(method, url, rule.endpoint).status_code < 400
+            written = {statement.table.name for statement in statements if statement.is_dml}
+            if is_accepted and written - {"tallies", "api_tokens", "secrets"}:
                 writers.add(rule.endpoint)
     # These two only pass on what is already there: feedback, and grades owed to an LMS.
     assert writers == {"self_test.finish", "lms.resend"}

@@ -6,6 +6,8 @@ from datetime import timedelta
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor
+from quizapp.classroom.errors import Forbidden
+from quizapp.classroom.explorer import may_explore
 from quizapp.classroom.throttle import Limit
 from quizapp.sheets.plan import MAX_TASKS_ON_SHEET, MAX_VARIANTS, Plan
 from quizapp.text import Refusal, msg
@@ -13,7 +15,8 @@ from quizapp.text import Refusal, msg
 MEGABYTE = 1_000_000
 _HOUR = timedelta(hours=1)
 
-DRAFTED_TASKS = Limit("drafted tasks", 6_000, timedelta(minutes=10))
+DRAFTS_OF_A_TEACHER = Limit("drafts of a teacher", 1_000, timedelta(minutes=10))
+DRAFTED_TASKS = Limit("tasks drafted from an address", 3_000, timedelta(minutes=10))
 JOBS_OF_A_TEACHER = Limit("worksheet jobs of a teacher", 600, _HOUR)
 JOBS_FROM_AN_ADDRESS = Limit("worksheet jobs from an address", 90, _HOUR)
 JOBS_OF_ALL_VISITORS = Limit("worksheet jobs of all visitors", 600, _HOUR)
@@ -57,8 +60,16 @@ def allowance_of(actor: Actor | None) -> Allowance:
     return TEACHERS if actor and actor.person.role == "teacher" else VISITORS
 
 
-def require_allowed(actor: Actor | None, plan: Plan) -> None:
+def require_own_numbers_allowed(db: Session, actor: Actor | None) -> None:
+    """A key for any numbers would do a student's homework, just as the explorer would."""
+    if not may_explore(db, actor):
+        raise Forbidden(msg("On this site, only teachers can type their own numbers."))
+
+
+def require_allowed(db: Session, actor: Actor | None, plan: Plan) -> None:
     allowance = allowance_of(actor)
+    if any(slot.givens for slot in plan.slots):
+        require_own_numbers_allowed(db, actor)
     if plan.task_count > allowance.tasks_on_sheet or plan.variant_count > allowance.variants:
         raise Refusal(
             msg(
@@ -72,9 +83,11 @@ def require_allowed(actor: Actor | None, plan: Plan) -> None:
 
 def limit_drafting(db: Session, actor: Actor | None, address: str, plan: Plan) -> None:
     """Comes before a plan's tasks are drawn or shown, and before any write: it commits."""
-    require_allowed(actor, plan)
-    who = actor.person.session_key if actor and allowance_of(actor).saves else address
-    DRAFTED_TASKS.spend(db, who, amount=plan.task_count)
+    require_allowed(db, actor, plan)
+    if actor and allowance_of(actor).saves:
+        DRAFTS_OF_A_TEACHER.spend(db, actor.person.session_key)
+    else:
+        DRAFTED_TASKS.spend(db, address, amount=plan.task_count)
     db.commit()
 
 

@@ -34,7 +34,7 @@ def open_sheet(db: Session, actor: Actor | None, code: PaperCode) -> OpenSheet:
     if actor:
         query = select(PaperTask.number, StoredTask).join(StoredTask)
         own = query.where(PaperTask.code_id == code.id, StoredTask.person_id == actor.person.id)
-        begun = dict(db.execute(own).tuples().all())
+        begun = dict(db.execute(own).all())
     return OpenSheet(grouped(code.code), code.worksheet.title, Variant.parse(code.variant), begun)
 
 

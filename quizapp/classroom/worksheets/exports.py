@@ -16,6 +16,7 @@ from quizapp.classroom.worksheets.allowances import allowance_of, limit_jobs
 from quizapp.classroom.worksheets.files import sharing_with, write_file
 from quizapp.classroom.worksheets.saved import find_worksheet, own_worksheets
 from quizapp.classroom.worksheets.variants import draft_of
+from quizapp.sheets.banks.groups import require_one_right_answer
 from quizapp.sheets.options import Content, ExportOptions, Format
 from quizapp.sheets.worksheet import Worksheet
 from quizapp.store.database import lock
@@ -25,6 +26,7 @@ from quizapp.text import Lang, Message, msg
 
 PAPER_FORMATS: tuple[Format, ...] = ("pdf", "docx")
 """The others always hold the questions with their answers."""
+_BANKS: tuple[Format, ...] = ("moodle", "qti12", "qti21")
 
 CONTENT_NAMES: dict[Content, Message] = {
     "sheets": msg("Sheets"),
@@ -54,6 +56,9 @@ def request_export(
 ) -> ExportStatus:
     """Asking again for a file that is there or on its way makes no second one."""
     stored = find_worksheet(db, actor, worksheet_id)
+    first_variant = draft_of(stored).preview
+    if options.format in _BANKS:
+        require_one_right_answer(first_variant)
     lock(db, stored)
     for status in list_exports(db, actor, worksheet_id):
         if status.options == options:
@@ -65,7 +70,7 @@ def request_export(
     export = Export(
         worksheet_id=stored.id,
         options=options,
-        file_name=_file_name(draft_of(stored).preview, options),
+        file_name=_file_name(first_variant, options),
         expires_at=stored.expires_at or clock.now() + allowance_of(actor).files_last,
     )
     db.add(export)

@@ -97,6 +97,13 @@ def rename_worksheet(
     return change_worksheet(db, actor, worksheet_id, renamed, stored.with_codes, address)
 
 
+def keep_worksheet(db: Session, actor: Actor, worksheet_id: int) -> StoredWorksheet:
+    """Saves what a teacher made before signing in."""
+    stored = find_worksheet(db, actor, worksheet_id)
+    _set_expiry(actor, stored)
+    return stored
+
+
 def delete_worksheet(db: Session, actor: Actor, worksheet_id: int) -> None:
     """With its files and codes. Students keep the tasks that they have opened."""
     db.execute(delete(StoredWorksheet).filter_by(id=find_worksheet(db, actor, worksheet_id).id))
@@ -113,7 +120,7 @@ def release_codes(db: Session, actor: Actor, worksheet_id: int, released: bool) 
 def _save(
     db: Session, actor: Actor, stored: StoredWorksheet, draft: Draft, with_codes: bool, address: str
 ) -> StoredWorksheet:
-    require_allowed(actor, draft.plan)
+    require_allowed(db, actor, draft.plan)
     if with_codes:
         _require_teacher(actor)
     limit_jobs(db, actor, address)

@@ -1,0 +1,30 @@
+"""Replies that are files."""
+
+from flask import Response
+
+from quizapp.classroom.reports.grade_files import GradeFile
+from quizapp.classroom.worksheets.files import read_file
+from quizapp.store.tables.worksheets import Export
+from quizapp.web.context import db
+
+_TYPES = {
+    "pdf": "application/pdf",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+    "xml": "application/xml",
+    "zip": "application/zip",
+    "json": "application/json",
+}
+
+
+def export_response(export: Export) -> Response:
+    """Never holds all of the file."""
+    response = Response(read_file(db(), export), mimetype=_TYPES[export.file_name.split(".")[-1]])
+    response.headers["Content-Length"] = str(export.size)
+    response.headers.set("Content-Disposition", "attachment", filename=export.file_name)
+    return response
+
+
+def grades_response(file: GradeFile) -> Response:
+    response = Response(file.content, mimetype=file.media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=file.name)
+    return response

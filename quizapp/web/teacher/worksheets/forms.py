@@ -1,0 +1,215 @@
+"""The builder's form, which stands for a plan, and the form that asks for files."""
+
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+import wtforms
+from flask import current_app
+from itsdangerous import BadSignature, Signer
+from wtforms import (
+    BooleanField,
+    FieldList,
+    FormField,
+    HiddenField,
+    IntegerField,
+    RadioField,
+    SelectChoice,
+    SelectField,
+    SelectMultipleField,
+    StringField,
+    TextAreaField,
+)
+from wtforms.validators import Length, NumberRange, Optional
+
+from quizapp.classroom.names import tidy_name
+from quizapp.classroom.worksheets.exports import CONTENT_NAMES, PAPER_FORMATS
+from quizapp.families import all_families, find_family
+from quizapp.maths import exact_json
+from quizapp.sheets import plan as limits
+from quizapp.sheets.drafts import Draft
+from quizapp.sheets.options import ExportOptions, Format
+from quizapp.sheets.plan import Plan, PlanSlot
+from quizapp.tasks.family import LEVELS
+from quizapp.text import Message, Refusal, Sayable, msg
+from quizapp.web.forms import Form, Label
+from quizapp.web.language import say
+from quizapp.web.submissions import checked_by
+from quizapp.web.teacher.courses import FLIPS, CourseForm
+
+KeyT = TypeVar("KeyT", bound=str)
+Row = dict[str, Any]
+
+FORMAT_NAMES: dict[Format, Sayable] = {
+    "pdf": "PDF",
+    "docx": "Word (DOCX)",
+    "moodle": "Moodle XML",
+    "qti12": "QTI 1.2 (Canvas)",
+    "qti21": "QTI 2.1 (OpenOlat)",
+    "json": "JSON",
+}
+_COPIES: dict[str, Message] = {
+    "1": msg("The same sheet for everyone"),
+    "2": msg("Groups A and B"),
+    "many": msg("More variants"),
+    "named": msg("One named sheet for each student"),
+}
+_BUNDLES: dict[str, Message] = {
+    "separate": msg("A separate file for each of these"),
+    "together": msg("All in one file"),
+    "tagged": msg("For each of these, a ZIP with an accessible PDF for every variant"),
+}
+
+
+def _choices(labels: Mapping[KeyT, Sayable]) -> Callable[[], list[SelectChoice]]:
+    return lambda: [SelectChoice(value, say(label)) for value, label in labels.items()]
+
+
+def _names(typed: str) -> list[str]:
+    return list(filter(None, map(tidy_name, typed.splitlines())))
+
+
+def _composed(typed: str | None) -> str:
+    """Also makes a browser's two-character line break count as one."""
+    return unicodedata.normalize("NFC", typed or "").replace("\r\n", "\n").strip()
+
+
+class SlotForm(wtforms.Form):
+    Meta = Form.Meta
+
+    family = SelectField(
+        Label(msg("Task family")),
+        choices=lambda: [SelectChoice(family.id, say(family.title)) for family in all_families()],
+    )
+    level = SelectField(
+        Label(msg("Level")), choices=[SelectChoice(str(n)) for n in LEVELS], coerce=int, default=1
+    )
+    count = IntegerField(
+        Label(msg("How many")), [NumberRange(1, limits.MAX_TASKS_ON_SHEET)], default=1
+    )
+    points = IntegerField(
+        Label(msg("Points each")), [Optional(), NumberRange(0, limits.MAX_POINTS)]
+    )
+    exposing = SelectField(Label(msg("Mistake to look for")), default="")
+    givens = HiddenField()
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        mistakes = {each.id: each.title for each in find_family(self.family.data or "").recognises}
+        self.exposing.choices = _choices({"": msg("No particular one"), **mistakes})()
+        if self.exposing.data not in mistakes:  # It belonged to the family that was chosen before.
+            self.exposing.data = ""
+
+
+class TitleForm(Form):
+    title = StringField(Label(msg("Title")), [Length(max=limits.MAX_TITLE)], [_composed])
+
+
+class PlanForm(TitleForm):
+    rows = FieldList(FormField(SlotForm), max_entries=limits.MAX_TASKS_ON_SHEET + 1)
+    instructions = TextAreaField(
+        Label(msg("Instructions")), [Length(max=limits.MAX_INSTRUCTIONS)], [_composed]
+    )
+    lang, flip, axes = CourseForm.lang, CourseForm.flip, CourseForm.axes
+    paper = SelectField(
+        Label(msg("Paper size")), choices=_choices({"a4": "A4", "letter": "US Letter"})
+    )
+    copies = RadioField(Label(msg("Variants")), choices=_choices(_COPIES))
+    variants = IntegerField(Label(msg("Number of variants")), [Optional()], default=4)
+    students = TextAreaField(Label(msg("Names, one on each line")), [checked_by(_names)])
+    with_codes = BooleanField(Label(msg("Print a code with which students check their answers")))
+    with_key = BooleanField(Label(msg("Show the answers in the preview")))
+    earlier = HiddenField()
+    """The draft that the page shows, whose tasks stay as long as the plan has room for them."""
+
+    @classmethod
+    def showing(cls, plan: Plan, with_codes: bool = False) -> "PlanForm":
+        few = str(plan.variants) in _COPIES
+        return cls(
+            data={
+                **{
+                    name: getattr(plan, name) for name in ("title", "instructions", "lang", "paper")
+                },
+                **({} if few else {"variants": plan.variants}),
+                "rows": list(map(_row, plan.slots)),
+                "flip": next(key for key, flip in FLIPS.items() if flip is plan.conventions.flip),
+                "axes": plan.conventions.axes,
+                "copies": "named" if plan.students else str(plan.variants) if few else "many",
+                "students": "\n".join(plan.students),
+                "with_codes": with_codes,
+            }
+        )
+
+    def remember(self, shown: Draft) -> None:
+        bare = shown.but(plan=shown.plan.but(instructions="", students=()))
+        self.earlier.data = _signer().sign(exact_json.dumps(bare)).decode()
+
+    def remembered(self) -> Draft | None:
+        try:
+            return Draft.parse(exact_json.loads(_signer().unsign(self.earlier.data or "")))
+        except BadSignature:
+            return None
+
+    def set_rows(self, rows: Iterable[Row]) -> None:
+        self.rows.process(None, list(rows))
+
+    def set_slots(self, slots: Iterable[PlanSlot]) -> None:
+        self.set_rows(map(_row, slots))
+
+    def plan(self) -> Plan:
+        data = self.data
+        return Plan.parse(
+            {
+                **{name: data[name] for name in ("title", "instructions", "lang", "paper")},
+                **self._copies(),
+                "slots": list(map(_slot, data["rows"])),
+                "conventions": {"flip": FLIPS[data["flip"]], "axes": data["axes"]},
+            }
+        )
+
+    def _copies(self) -> dict[str, object]:
+        if self.copies.data == "named":
+            if not (names := _names(self.students.data or "")):
+                raise Refusal(msg("Type the students’ names, one on each line."))
+            return {"students": names}
+        if self.copies.data != "many":
+            return {"variants": int(self.copies.data)}
+        if (self.variants.data or 0) < 1:
+            raise Refusal(msg("Say how many variants you need."))
+        return {"variants": self.variants.data}
+
+
+def _signer() -> Signer:
+    """Without a signature, anyone's own numbers could pass for drawn ones."""
+    return Signer(current_app.config["SECRET_KEY"], salt="draft")
+
+
+def _row(slot: PlanSlot) -> Row:
+    return {**dict(slot), "givens": slot.givens and exact_json.dumps(slot.givens)}
+
+
+def _slot(row: Row) -> Row:
+    givens = exact_json.loads(row["givens"]) if row["givens"] else None
+    return {**row, "givens": givens, "exposing": row["exposing"] or None}
+
+
+class ExportForm(Form):
+    format = SelectField(Label(msg("Format")), choices=_choices(FORMAT_NAMES), default="pdf")
+    contents = SelectMultipleField(
+        Label(msg("What to print")), choices=_choices(CONTENT_NAMES), default=["sheets", "key"]
+    )
+    bundle = RadioField(Label(msg("Files")), choices=_choices(_BUNDLES), default="separate")
+    duplex = BooleanField(Label(msg("For double-sided printing: start each sheet on a fresh leaf")))
+
+    def exports(self) -> list[ExportOptions]:
+        chosen, contents = {"format": self.format.data}, self.contents.data
+        if self.format.data not in PAPER_FORMATS:
+            return [ExportOptions.parse(chosen)]
+        if not contents:
+            raise Refusal(msg("Choose at least one thing to print."))
+        chosen |= {
+            "duplex": self.duplex.data,
+            "packing": "each" if self.bundle.data == "tagged" else "merged",
+        }
+        files = [contents] if self.bundle.data == "together" else [[each] for each in contents]
+        return [ExportOptions.parse({**chosen, "contents": each}) for each in files]
