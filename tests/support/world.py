@@ -112,7 +112,9 @@ def seed_world(app, db):
         "platform_id": link.context.platform_id,
     }
     public["sheet:number"] = 1
-    return World(people, {"teacher from another course's LMS": launched.id}, secrets, public, private)
+    return World(
+        people, {"teacher from another course's LMS": launched.id}, secrets, public, private
+    )
 
 
 def _make_a_mistake(db, student, course):

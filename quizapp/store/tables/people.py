@@ -6,7 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from quizapp.store.columns import CreatedAt, Id, RandomKey, Table, belongs_to
 
 Role = Literal["guest", "student", "teacher", "api"]
-LinkPurpose = Literal["first-teacher", "invitation", "student-password", "password"]
+LinkPurpose = Literal["first-teacher", "invitation", "student-password", "password", "demo"]
 
 
 class Person(Table):
