@@ -16,6 +16,7 @@ LINE_ITEM_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
 MEMBERS_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
 TIME_ZONE_PARAMETER = "quizapp_time_zone"
 
+_SCOPES = (SCORE_SCOPE, LINE_ITEM_SCOPE, MEMBERS_SCOPE)
 _SECONDS = 4.0  # An administrator's request waits for these calls.
 
 BearerToken = Annotated[str, StringConstraints(pattern=r"^[!-~]+$")]
@@ -73,7 +74,7 @@ class _Configuration(Document):
     token_endpoint: Url
     jwks_uri: Url
     registration_endpoint: Url
-    scopes_supported: list[str] = [SCORE_SCOPE, LINE_ITEM_SCOPE, MEMBERS_SCOPE]
+    scopes_supported: tuple[str, ...] = _SCOPES
 
 
 class _Client(Document):
@@ -112,12 +113,12 @@ def _require_own(platform: _Configuration, source: str) -> None:
             raise faulty(name)
 
 
-def _describe(tool: Tool, scopes: list[str]) -> dict[str, object]:
+def _describe(tool: Tool, scopes: tuple[str, ...]) -> dict[str, object]:
     picker = {
         "type": "LtiDeepLinkingRequest",
         "target_link_uri": tool.launch_url,
         "label": "quizapp",
-        "placements": ["ContentArea", "assignment_selection", "link_selection"],
+        "placements": ["assignment_selection", "link_selection"],
     }
     return {
         "application_type": "web",
@@ -129,7 +130,7 @@ def _describe(tool: Tool, scopes: list[str]) -> dict[str, object]:
         "initiate_login_uri": tool.login_url,
         "redirect_uris": [tool.launch_url],
         "jwks_uri": tool.keys_url,
-        "scope": " ".join(s for s in (SCORE_SCOPE, LINE_ITEM_SCOPE, MEMBERS_SCOPE) if s in scopes),
+        "scope": " ".join(scope for scope in _SCOPES if scope in scopes),
         "https://purl.imsglobal.org/spec/lti-tool-configuration": {
             "domain": urlsplit(tool.base).netloc,  # With the port, or Moodle refuses.
             "target_link_uri": tool.launch_url,

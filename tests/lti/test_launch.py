@@ -300,6 +300,6 @@ def test_a_code_typed_in_a_frame_signs_nobody_in(campus, db, activity):
     db.commit()
     ada, _ = campus.launch("ada", activity, framed=True)
     token = page(ada.get(path)).forms[0].fields["csrf_token"]
-    form = {"csrf_token": token, "name": "Ada Admin", "password": PASSWORD, "repeated": PASSWORD}
+    form = {"csrf_token": token, "name": "Ada Admin", "password": PASSWORD}
     assert ada.client.post(path, data=form).status_code == 303
     assert ada.client.get_cookie("quizapp_frame") is ada.client.get_cookie("quizapp") is None
