@@ -33,6 +33,9 @@ def world(app, db, monkeypatch):
     seeded = seed_world(app, db)
     # Each request is rolled back, so that a deletion doesn't spoil the next visit.
     monkeypatch.setattr(Session, "commit", Session.flush)
+    monkeypatch.setitem(
+        app.config, "PROPAGATE_EXCEPTIONS", False
+    )  # One crash hides no other fault.
     return seeded
 
 
