@@ -11,7 +11,7 @@ from quizapp.store.tables.courses import Course
 from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import Purpose, StoredTask
 from quizapp.tasks.family import Task
-from quizapp.text import AxisOrder
+from quizapp.text import AxisOrder, Lang
 
 _BY_ADDRESS = select(StoredTask).where(StoredTask.address == bindparam("address"))
 
@@ -25,6 +25,7 @@ def give_task(
     level: int | None,
     axes: AxisOrder = "chw",
     course_id: int | None = None,
+    lang: Lang | None = None,
 ) -> StoredTask:
     guests.limit_work(db, person)
     stored = StoredTask(
@@ -35,6 +36,7 @@ def give_task(
         level=level,
         givens=task.givens,
         axes=axes,
+        lang=lang,
     )
     db.add(stored)
     db.flush()

@@ -10,6 +10,8 @@ from pydantic import BaseModel
 from quizapp.text import Refusal, msg
 from quizapp.text.languages import exact_decimal
 
+_MOST_DIGITS = 1_000
+
 
 def _simpler(value: object) -> object:
     match value:
@@ -25,8 +27,16 @@ def _simpler(value: object) -> object:
     raise TypeError(f"{type(value).__name__} has no JSON form")
 
 
+def _decimal(text: str) -> Decimal:
+    """Turning `1e9999999` into an integer would take many seconds."""
+    number = Decimal(text)
+    if max(len(text), abs(number.adjusted())) > _MOST_DIGITS:
+        raise ValueError("A number has too many digits")
+    return number
+
+
 _ENCODER = msgspec.json.Encoder(enc_hook=_simpler, decimal_format="number")
-_DECODER = msgspec.json.Decoder(float_hook=Decimal)
+_DECODER = msgspec.json.Decoder(float_hook=_decimal)
 
 
 def dumps(value: object) -> str:

@@ -14,6 +14,7 @@ _PLAIN_REASONS = {
     "extra": msg("There is no such field."),
     "int": msg("Expected a whole number."),
     "bool": msg("Expected true or false."),
+    "datetime": msg("Expected a date and time such as 2030-11-05T18:00."),
     **dict.fromkeys(("tuple", "list"), msg("Expected a list.")),
     **dict.fromkeys(("model", "dict"), msg("Expected a JSON object with named fields.")),
 }
@@ -40,7 +41,8 @@ def describe_faults(error: ValidationError) -> Message:
     faults: dict[str, Message] = {}
     for fault in error.errors():
         # A union reports once for each of its members; the first says enough.
-        field = str(fault["loc"][0])[:40] if fault["loc"] else ""
+        depth = None if fault["type"] in ("missing", "extra_forbidden") else 1
+        field = ".".join(map(str, fault["loc"][:depth]))[:40]
         if field not in faults:
             reason = _reason(fault["type"], fault.get("ctx", {}))
             faults[field] = formula("{}: {}", field, reason) if field else reason
@@ -58,6 +60,8 @@ def _reason(kind: str, context: Mapping[str, Any]) -> Message:
             return msg("Use one of {options}.", options=options.replace(" or ", ", "))
         case "string_type", _:
             return msg("Expected text in quotation marks.")
+        case "string_too_long", {"max_length": int(limit)}:
+            return msg("This text may have at most {limit} characters.", limit=Count(limit))
         case _, {"ge": int(limit)}:
             return msg("The smallest value allowed is {limit}.", limit=limit)
         case _, {"le": int(limit)}:

@@ -4,7 +4,6 @@ import pkgutil
 import secrets
 from importlib import import_module
 
-from flask_openapi import APIBlueprint
 from jinja2 import StrictUndefined
 from werkzeug.routing import IntegerConverter, Map
 
@@ -28,7 +27,7 @@ class _IdConverter(IntegerConverter):
 
 def create_app(settings: Settings | None = None) -> App:
     """Expects a database that is up to date."""
-    app = App(web.__name__, template_folder=TEMPLATES, doc_ui=False)
+    app = App(web.__name__, template_folder=TEMPLATES)
     app.settings = settings = settings or Settings.from_environment()
     app.new_session = session_factory(connect(settings))
     with app.new_session.begin() as db:
@@ -50,7 +49,5 @@ def create_app(settings: Settings | None = None) -> App:
 def _register_blueprints(app: App) -> None:
     for module in pkgutil.walk_packages(web.__path__, f"{web.__name__}."):
         blueprint = getattr(import_module(module.name), "blueprint", None)
-        if isinstance(blueprint, APIBlueprint):
-            app.register_api(blueprint)
-        elif blueprint is not None:
+        if blueprint is not None:
             app.register_blueprint(blueprint)

@@ -2,9 +2,8 @@
 
 from typing import Any, cast
 
-from flask import current_app, g, request
+from flask import Flask, current_app, g, request
 from flask.typing import ResponseReturnValue
-from flask_openapi import OpenAPI
 from sqlalchemy.orm import Session, sessionmaker
 from werkzeug.exceptions import HTTPException
 
@@ -12,7 +11,7 @@ from quizapp.settings import Settings
 from quizapp.store.database import OUTAGES
 
 
-class App(OpenAPI):
+class App(Flask):
     settings: Settings
     new_session: sessionmaker[Session]
 

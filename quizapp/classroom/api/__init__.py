@@ -1,0 +1,1 @@
+"""What only the REST API has: tokens, their pace, their own students and repeated requests."""

@@ -1,0 +1,101 @@
+"""Gives a repeated request its first reply, and lets only one of them take effect."""
+
+import hmac
+import secrets
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from sqlalchemy import LargeBinary, bindparam, select, text
+from sqlalchemy.orm import Session
+
+from quizapp import clock
+from quizapp.classroom.errors import Conflict
+from quizapp.store.columns import UtcTime
+from quizapp.store.tables.api import KeptReply
+from quizapp.text import Refusal, msg
+
+KEYS_LAST = timedelta(hours=24)
+_NONCE_BYTES = 12
+
+_KEPT = select(KeptReply.sealed).where(
+    KeptReply.caller_id == bindparam("caller"),
+    KeptReply.key == bindparam("key"),
+    KeptReply.expires_at > bindparam("now"),
+)
+# Returns a row unless the key is taken. Written out, so that it is built only once.
+_KEEP = text(
+    "INSERT INTO api_replies (caller_id, key, sealed, expires_at) "
+    "VALUES (:caller, :key, :sealed, :until) ON CONFLICT (caller_id, key) DO UPDATE "
+    "SET sealed = excluded.sealed, expires_at = excluded.expires_at "
+    "WHERE api_replies.expires_at <= :now RETURNING caller_id"
+).bindparams(
+    bindparam("sealed", type_=LargeBinary),
+    bindparam("until", type_=UtcTime),
+    bindparam("now", type_=UtcTime),
+)
+
+
+@dataclass(frozen=True)
+class KeyedRequest:
+    """A reply may hold names and one-time codes, so it is kept encrypted under the token."""
+
+    caller_id: int
+    key: str
+    token: str
+    content: bytes
+    """All that tells this request from another."""
+
+    def seal(self, reply: bytes) -> bytes:
+        nonce = secrets.token_bytes(_NONCE_BYTES)
+        return nonce + self._cipher().encrypt(nonce, zlib.compress(reply, 1), self.content)
+
+    def unseal(self, sealed: bytes) -> bytes:
+        nonce, encrypted = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
+        try:
+            return zlib.decompress(self._cipher().decrypt(nonce, encrypted, self.content))
+        except InvalidTag:
+            raise Conflict(
+                msg("This Idempotency-Key was used for another request, or with another token.")
+            ) from None
+
+    def _cipher(self) -> AESGCM:
+        return AESGCM(hmac.digest(self.token.encode(), self.key.encode(), "sha256"))
+
+
+def only_once(db: Session, request: KeyedRequest, act: Callable[[], bytes]) -> bytes:
+    """The reply is kept in the transaction of the effect, so there is never one without the other.
+
+    Of two requests that arrive at once, the later finds the key taken, or is refused because of
+    what the earlier one did. Either way it undoes its own work and gives the earlier reply.
+    """
+    if (first := _first_reply(db, request)) is not None:
+        return first
+    try:
+        reply = act()
+        _keep(db, request, reply)
+    except Refusal:
+        db.rollback()
+        if (first := _first_reply(db, request)) is None:
+            raise
+        return first
+    return reply
+
+
+def _first_reply(db: Session, request: KeyedRequest) -> bytes | None:
+    sealed: bytes | None = db.connection().scalar(_KEPT, _which(request))
+    return sealed and request.unseal(sealed)
+
+
+def _keep(db: Session, request: KeyedRequest, reply: bytes) -> None:
+    kept = {**_which(request), "sealed": request.seal(reply), "until": clock.now() + KEYS_LAST}
+    db.flush()
+    if db.connection().scalar(_KEEP, kept) is None:
+        raise Conflict(msg("This Idempotency-Key has just been used."))
+
+
+def _which(request: KeyedRequest) -> dict[str, object]:
+    return {"caller": request.caller_id, "key": request.key, "now": clock.now()}

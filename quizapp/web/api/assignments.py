@@ -1,0 +1,123 @@
+"""Assignments, and a teacher's corrections to them."""
+
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic import Field
+
+from quizapp.classroom import adjustments, assignments, deadlines
+from quizapp.classroom.assignment_settings import AssignmentSettings, Item
+from quizapp.classroom.changes import MAX_REASON, changes_to
+from quizapp.maths.model import Model
+from quizapp.store.tables.assignments import Assignment, Change, ChangeKind, SolutionsShow
+from quizapp.web.api.callers import actor
+from quizapp.web.api.reading import Changes
+from quizapp.web.api.replies import Page, Paging, View
+from quizapp.web.api.resources import Resource
+from quizapp.web.context import db
+
+blueprint = Resource("assignments", "Homework, in which each student gets their own numbers.")
+
+ASSIGNMENT = "/assignments/<int:assignment_id>"
+
+
+class ExtensionView(View):
+    member_id: int
+    due_at: datetime
+
+
+class AssignmentView(View):
+    id: int
+    course_id: int
+    title: str
+    items: list[Item]
+    opens_at: datetime | None
+    due_at: datetime | None
+    tries: int
+    solutions: SolutionsShow
+    draft: bool
+    phase: deadlines.Phase
+    maximum: int = Field(description="One point for each task that isn't voided.")
+    voided: list[int] = Field(description="The positions of the voided tasks, from 1.")
+    extensions: list[ExtensionView]
+
+    @classmethod
+    def of(cls, assignment: Assignment) -> Self:
+        return cls.read(
+            assignment,
+            items=AssignmentSettings.of(assignment).items,
+            phase=deadlines.phase(assignment),
+            voided=[slot.position for slot in assignment.slots if slot.voided],
+        )
+
+
+class ChangeView(View):
+    id: int
+    kind: ChangeKind
+    teacher: str | None
+    member_id: int | None = Field(description="Null if it concerns the whole class.")
+    details: dict[str, Any]
+    reason: str
+    created_at: datetime
+
+    @classmethod
+    def of(cls, change: Change) -> Self:
+        return cls.read(change, teacher=change.teacher and change.teacher.name)
+
+
+class AssignmentChanges(Changes):
+    of = AssignmentSettings
+
+
+class Reasoned(Model):
+    reason: str = Field("", max_length=MAX_REASON, description="It goes into the record.")
+
+
+class Voiding(Reasoned):
+    voided: bool
+
+
+@blueprint.operation("GET /courses/<int:course_id>/assignments")
+def list_assignments(course_id: int, query: Paging) -> Page[AssignmentView]:
+    """List a course's assignments, with the drafts."""
+    return query.page(assignments.list_assignments(db(), actor(), course_id), AssignmentView.of)
+
+
+@blueprint.operation("POST /courses/<int:course_id>/assignments", 201)
+def create_assignment(course_id: int, body: AssignmentSettings) -> AssignmentView:
+    """Set an assignment. A time without an offset is read in the course's zone."""
+    return AssignmentView.of(assignments.create_assignment(db(), actor(), course_id, body))
+
+
+@blueprint.operation(f"GET {ASSIGNMENT}")
+def get_assignment(assignment_id: int) -> AssignmentView:
+    """Get an assignment."""
+    return AssignmentView.of(assignments.taught_assignment(db(), actor(), assignment_id))
+
+
+@blueprint.operation(f"PATCH {ASSIGNMENT}")
+def change_assignment(assignment_id: int, body: AssignmentChanges) -> AssignmentView:
+    """Change an assignment. No answer is lost: a task that is taken out stops counting."""
+    current = AssignmentSettings.of(assignments.taught_assignment(db(), actor(), assignment_id))
+    changed = assignments.change_assignment(db(), actor(), assignment_id, body.onto(current))
+    return AssignmentView.of(changed)
+
+
+@blueprint.operation(f"DELETE {ASSIGNMENT}", 204)
+def delete_assignment(assignment_id: int) -> None:
+    """Delete an assignment with all work on it."""
+    assignments.delete_assignment(db(), actor(), assignment_id)
+
+
+@blueprint.operation(f"PUT {ASSIGNMENT}/tasks/<int:position>/voided")
+def void_task(assignment_id: int, position: int, body: Voiding) -> AssignmentView:
+    """Take a task out of everyone's score, or put it back. Positions count from 1."""
+    adjustments.void_task(db(), actor(), assignment_id, position, body.voided, body.reason)
+    return get_assignment(assignment_id)
+
+
+@blueprint.operation(f"GET {ASSIGNMENT}/changes")
+def list_changes(assignment_id: int, query: Paging) -> Page[ChangeView]:
+    """List the record of edits, extensions, overrides, voided tasks and regrades."""
+    assignment = assignments.taught_assignment(db(), actor(), assignment_id)
+    return query.page(changes_to(db(), assignment), ChangeView.of)

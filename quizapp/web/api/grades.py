@@ -1,0 +1,51 @@
+"""How a task's key and the grade of an answer look in a reply."""
+
+from typing import Any, Self
+
+from pydantic import Field
+
+from quizapp.render.blocks import view_blocks, view_steps
+from quizapp.render.views import BlockView, StepView
+from quizapp.tasks.family import Task
+from quizapp.tasks.grading import Grade, Status
+from quizapp.text import Translator
+from quizapp.web.api.replies import View
+
+
+class KeyView(View):
+    """Never show this to a student who has yet to answer."""
+
+    givens: dict[str, Any]
+    key: dict[str, Any] = Field(description="It can be sent back as the answers.")
+    steps: list[StepView]
+
+    @classmethod
+    def of(cls, task: Task, say: Translator) -> Self:
+        return cls(givens=dict(task.givens), key=dict(task.key), steps=view_steps(task.steps, say))
+
+
+class PartGradeView(View):
+    status: Status
+    read_as: Any = Field(description="What the answer was read as; null if it was left out.")
+    cells: list[bool] = Field(description="Whether each cell is right, row by row.")
+
+
+class MistakeView(View):
+    id: str
+    message: str
+
+
+class GradeView(View):
+    status: Status
+    score: float = Field(ge=0, le=1, description="The weighted mean of the parts.")
+    parts: dict[str, PartGradeView]
+    mistakes: list[MistakeView]
+    remarks: list[BlockView]
+
+    @classmethod
+    def of(cls, grade: Grade, say: Translator, **others: object) -> Self:
+        mistakes = [MistakeView(id=w.mistake.id, message=say(w.feedback)) for w in grade.mistakes]
+        remarks = view_blocks(grade.remarks, say)
+        return cls.read(
+            grade, score=float(grade.score), mistakes=mistakes, remarks=remarks, **others
+        )

@@ -1,0 +1,128 @@
+"""A course's students, and the codes with which they get in."""
+
+from datetime import datetime
+from typing import Self
+
+from pydantic import Field
+
+from quizapp import clock
+from quizapp.classroom import members, recovery
+from quizapp.classroom.members import MemberDetails
+from quizapp.maths.model import Model
+from quizapp.store.tables.courses import Member
+from quizapp.web.api.callers import actor
+from quizapp.web.api.reading import Changes
+from quizapp.web.api.replies import Page, Paging, View
+from quizapp.web.api.resources import Resource
+from quizapp.web.context import db
+from quizapp.web.handouts import Handout
+
+blueprint = Resource("members", "The students of a course.")
+
+_MEMBERS = "/courses/<int:course_id>/members"
+_MEMBER = f"{_MEMBERS}/<int:member_id>"
+
+
+class MemberView(View):
+    id: int
+    given_name: str
+    family_name: str
+    email: str | None
+    student_id: str | None
+    login: str | None = Field(description="Null until they have set a password.")
+    active: bool = Field(description="A student who was removed keeps their results.")
+    on_hold: bool = Field(description="Another teacher reset the password; let them back in.")
+    joined_at: datetime
+
+    @classmethod
+    def of(cls, member: Member) -> Self:
+        return cls.read(member, login=member.person.login)
+
+
+class SlipView(View):
+    """A code that sets the student's password, once. Give it to nobody but its owner."""
+
+    member_id: int
+    name: str
+    code: str
+    link: str | None = Field(description="Null unless the server has a public address.")
+    expires_at: datetime
+
+    @classmethod
+    def of(cls, slip: recovery.Slip) -> Self:
+        handout, until = Handout(slip.code), clock.now() + slip.lasts
+        way_in = {"code": handout.typed, "link": handout.link, "expires_at": until}
+        return cls.read(slip.member, member_id=slip.member.id, **way_in)
+
+
+class SlipsView(View):
+    items: list[SlipView]
+
+
+class MemberSearch(Paging):
+    search: str = Field("", max_length=200, description="Part of a name, number or address.")
+
+
+class MemberChanges(Changes):
+    of = MemberDetails
+
+
+class Access(Model):
+    active: bool
+
+
+@blueprint.operation(f"GET {_MEMBERS}")
+def list_members(course_id: int, query: MemberSearch) -> Page[MemberView]:
+    """List the students, with those who were removed."""
+    return query.page(members.list_members(db(), actor(), course_id, query.search), MemberView.of)
+
+
+@blueprint.operation(f"POST {_MEMBERS}", 201)
+def add_member(course_id: int, body: MemberDetails) -> MemberView:
+    """Put a student on the class list. They get in with a slip."""
+    return MemberView.of(members.add_member(db(), actor(), course_id, body))
+
+
+@blueprint.operation(f"GET {_MEMBER}")
+def get_member(course_id: int, member_id: int) -> MemberView:
+    """Get a student."""
+    return MemberView.of(members.find_member(db(), actor(), course_id, member_id))
+
+
+@blueprint.operation(f"PATCH {_MEMBER}")
+def change_member(course_id: int, member_id: int, body: MemberChanges) -> MemberView:
+    """Correct a student's name, email address or number."""
+    member = members.find_member(db(), actor(), course_id, member_id)
+    known = {name: getattr(member, name) for name in MemberDetails.model_fields}
+    details = MemberDetails.parse(known | body.root)
+    return MemberView.of(members.change_member(db(), actor(), course_id, member_id, details))
+
+
+@blueprint.operation(f"DELETE {_MEMBER}", 204)
+def delete_member(course_id: int, member_id: int) -> None:
+    """Delete a student with their work in the course."""
+    members.delete_member(db(), actor(), course_id, member_id)
+
+
+@blueprint.operation(f"PUT {_MEMBER}/active")
+def set_active(course_id: int, member_id: int, body: Access) -> MemberView:
+    """Remove a student but keep their results, or let them back in."""
+    return MemberView.of(members.set_active(db(), actor(), course_id, member_id, body.active))
+
+
+@blueprint.operation(f"POST {_MEMBER}/new-start", 204)
+def allow_new_start(course_id: int, member_id: int) -> None:
+    """Let a student who deleted their data begin their assignments again."""
+    members.allow_new_start(db(), actor(), course_id, member_id)
+
+
+@blueprint.operation(f"POST {_MEMBER}/reset-links", 201)
+def issue_reset_link(course_id: int, member_id: int) -> SlipView:
+    """Issue a code that sets a student's password. Their earlier codes end."""
+    return SlipView.of(recovery.student_link(db(), actor(), course_id, member_id))
+
+
+@blueprint.operation("POST /courses/<int:course_id>/slips", 201)
+def issue_slips(course_id: int) -> SlipsView:
+    """Issue a code for everyone on the class list who has yet to sign in."""
+    return SlipsView(items=list(map(SlipView.of, recovery.issue_slips(db(), actor(), course_id))))

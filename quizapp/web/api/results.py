@@ -1,0 +1,145 @@
+"""Students' results on an assignment, from the class's scores down to one attempt."""
+
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic import Field
+
+from quizapp.classroom import adjustments, results, scores
+from quizapp.classroom.assignments import taught_assignment
+from quizapp.classroom.attempts import grade_of
+from quizapp.classroom.tasks import task_of
+from quizapp.render.questions import view_question
+from quizapp.render.views import QuestionView
+from quizapp.store.tables.assignments import Assignment
+from quizapp.store.tables.courses import Member
+from quizapp.store.tables.tasks import Attempt
+from quizapp.text import translator
+from quizapp.web.api.assignments import ASSIGNMENT, Reasoned
+from quizapp.web.api.callers import actor
+from quizapp.web.api.grades import GradeView, KeyView
+from quizapp.web.api.replies import Page, Paging, View
+from quizapp.web.api.resources import Resource
+from quizapp.web.context import db
+from quizapp.web.language import lang
+
+blueprint = Resource("results", "Scores and answers, and corrections for one student.")
+
+_RESULT = f"{ASSIGNMENT}/results/<int:member_id>"
+
+
+class ScoreView(View):
+    points: float | None = Field(description="Null for a student who is absent.")
+    maximum: int
+    overridden: bool
+
+
+class ResultView(ScoreView):
+    member_id: int
+    name: str
+    due_at: datetime | None = Field(description="With the student's extension.")
+
+    @classmethod
+    def of(
+        cls, assignment: Assignment, student: Member, score: scores.Score, **more: object
+    ) -> Self:
+        due_at = assignment.due_for(student.person_id)
+        return cls.read(score, member_id=student.id, name=student.name, due_at=due_at, **more)
+
+
+class AnswerView(View):
+    """An attempt with the marks that count."""
+
+    id: int
+    number: int
+    answers: dict[str, Any]
+    score: float
+    mistakes: list[str]
+    created_at: datetime
+
+    @classmethod
+    def of(cls, attempt: Attempt, **more: object) -> Self:
+        mistakes = [diagnosis.mistake for diagnosis in attempt.diagnoses]
+        return cls.read(attempt, answers=attempt.typed, mistakes=mistakes, **more)
+
+
+class WorkView(View):
+    position: int | None = Field(description="Null if an edit took the task out.")
+    family: str
+    level: int | None
+    score: float | None
+    attempts: list[AnswerView]
+
+    @classmethod
+    def of(cls, work: results.Work) -> Self:
+        slot, attempts = work.stored.slot, list(map(AnswerView.of, work.attempts))
+        position = slot.position if slot and not slot.removed else None
+        return cls.read(work.stored, position=position, attempts=attempts)
+
+
+class FullResultView(ResultView):
+    tasks: list[WorkView]
+
+
+class FullAnswerView(AnswerView):
+    member_id: int
+    family: str
+    question: QuestionView
+    solution: KeyView
+    grade: GradeView
+
+
+class ExtensionRequest(Reasoned):
+    due_at: datetime | None = Field(description="Null takes the extension back.")
+
+
+class OverrideRequest(Reasoned):
+    points: float | None = Field(description="Null goes back to the computed score.")
+
+
+@blueprint.operation(f"GET {ASSIGNMENT}/results")
+def list_results(assignment_id: int, query: Paging) -> Page[ResultView]:
+    """List every current student's score."""
+    assignment = taught_assignment(db(), actor(), assignment_id)
+    students = scores.students_in(db(), assignment.course)
+    column = scores.scores_of(db(), [assignment], students)[assignment.id]
+    return query.page(students, lambda one: ResultView.of(assignment, one, column[one.id]))
+
+
+@blueprint.operation(f"GET {_RESULT}")
+def get_result(assignment_id: int, member_id: int) -> FullResultView:
+    """Get a student's score, tasks and attempts."""
+    assignment = taught_assignment(db(), actor(), assignment_id)
+    student = adjustments.student_of(db(), assignment, member_id)
+    tasks = list(map(WorkView.of, results.work_of(db(), assignment, student)))
+    score = scores.score_of(db(), assignment, student)
+    return FullResultView.of(assignment, student, score, tasks=tasks)
+
+
+@blueprint.operation(f"PUT {_RESULT}/extension")
+def extend_deadline(assignment_id: int, member_id: int, body: ExtensionRequest) -> FullResultView:
+    """Give a student a later deadline."""
+    adjustments.extend_deadline(db(), actor(), assignment_id, member_id, body.due_at, body.reason)
+    return get_result(assignment_id, member_id)
+
+
+@blueprint.operation(f"PUT {_RESULT}/override")
+def override_score(assignment_id: int, member_id: int, body: OverrideRequest) -> FullResultView:
+    """Set a student's points by hand."""
+    adjustments.override_score(db(), actor(), assignment_id, member_id, body.points, body.reason)
+    return get_result(assignment_id, member_id)
+
+
+@blueprint.operation("GET /attempts/<int:attempt_id>")
+def get_attempt(attempt_id: int) -> FullAnswerView:
+    """Get any attempt that was made in one of your courses, with its question and key."""
+    attempt, stored, member = results.taught_attempt(db(), actor(), attempt_id)
+    task, say = task_of(stored), translator(lang(), stored.axes)
+    return FullAnswerView.of(
+        attempt,
+        member_id=member.id,
+        family=stored.family,
+        question=view_question(task.question, say),
+        solution=KeyView.of(task, say),
+        grade=GradeView.of(grade_of(stored, attempt), say),
+    )

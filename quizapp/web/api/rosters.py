@@ -1,0 +1,101 @@
+"""Importing a class list."""
+
+from collections.abc import Callable
+from typing import Self
+
+from pydantic import Base64Bytes, ConfigDict, Field, NonNegativeInt, model_validator
+from sqlalchemy.orm import Session
+
+from quizapp.classroom import roster_import, rosters
+from quizapp.classroom.access import Actor, editable_course
+from quizapp.classroom.roster_import import Outcome, Step
+from quizapp.maths.model import Model
+from quizapp.text import Refusal, msg
+from quizapp.web.api.callers import actor
+from quizapp.web.api.replies import View
+from quizapp.web.api.resources import Resource
+from quizapp.web.context import db
+from quizapp.web.language import say
+
+blueprint = Resource("rosters", "Class lists, as Excel or an LMS saves them.")
+
+MAX_BYTES = 2 * rosters.MAX_BYTES
+
+
+class ListLayout(Model):
+    """What the list's columns hold. Rows and columns count from 0 here."""
+
+    header_row: NonNegativeInt | None = None
+    columns: dict[NonNegativeInt, rosters.Field]
+
+
+class ClassList(Model):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"text": "First name,Last name\nAda,Lovelace"}]}
+    )
+
+    text: str | None = Field(None, description="CSV, tab-separated text, or one name a line.")
+    file: Base64Bytes | None = Field(None, description="An xlsx or text file, in Base64.")
+    layout: ListLayout | None = Field(None, description="Only if the preview's guess is wrong.")
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.text is None) == (self.file is None):
+            raise Refusal(msg("Send the list either as “text” or as “file”."))
+        return self
+
+
+class ListRowView(View):
+    row: int = Field(description="From 1, as in a spreadsheet.")
+    given_name: str
+    family_name: str
+    email: str | None
+    student_id: str | None
+    outcome: Outcome
+    note: str | None
+
+
+class RemarkView(View):
+    row: int
+    message: str
+
+
+class ImportView(View):
+    layout: ListLayout
+    rows: list[ListRowView]
+    skipped: list[RemarkView] = Field(description="Rows that hold no student.")
+    warnings: list[RemarkView]
+
+
+@blueprint.operation(
+    "POST /courses/<int:course_id>/roster/preview", only_reads=True, max_bytes=MAX_BYTES
+)
+def preview_roster(course_id: int, body: ClassList) -> ImportView:
+    """See what importing a list would do."""
+    return _run(roster_import.plan_import, course_id, body)
+
+
+@blueprint.operation("POST /courses/<int:course_id>/roster", max_bytes=MAX_BYTES)
+def import_roster(course_id: int, body: ClassList) -> ImportView:
+    """Add and correct students. Nobody is removed, and nobody is added twice."""
+    return _run(roster_import.import_roster, course_id, body)
+
+
+def _run(
+    act: Callable[[Session, Actor, int, rosters.Roster], list[Step]],
+    course_id: int,
+    body: ClassList,
+) -> ImportView:
+    data = (body.text or "").encode("utf-8-sig") if body.file is None else body.file
+    table = rosters.read_table(data, editable_course(db(), actor(), course_id).lang)
+    layout = rosters.Layout(**dict(body.layout)) if body.layout else rosters.guess_layout(table)
+    roster = rosters.read_roster(table, layout)
+    steps = act(db(), actor(), course_id, roster)
+    return ImportView(
+        layout=ListLayout(header_row=layout.header_row, columns=dict(layout.columns)),
+        rows=[
+            ListRowView.read(s.entry, outcome=s.outcome, note=s.note and say(s.note)) for s in steps
+        ],
+        skipped=[RemarkView.read(one, message=say(one.message)) for one in roster.skipped],
+        warnings=[RemarkView.read(one, message=say(one.message)) for one in roster.warnings],
+    )

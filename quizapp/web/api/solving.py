@@ -1,0 +1,106 @@
+"""Families, the reference solver and grading: what needs no stored task."""
+
+from typing import Any
+
+from pydantic import ConfigDict, Field, RootModel, SkipValidation
+
+from quizapp.families import all_families, find_family
+from quizapp.maths import problems
+from quizapp.tasks.conventions import Conventions
+from quizapp.tasks.family import LEVELS, Family
+from quizapp.tasks.grading import grade
+from quizapp.text import Count, Refusal, msg, translator
+from quizapp.web.api.grades import GradeView
+from quizapp.web.api.reading import Query
+from quizapp.web.api.replies import Page, Paging, View
+from quizapp.web.api.resources import Resource
+from quizapp.web.language import lang, say
+
+blueprint = Resource("solving", "Stores nothing, so a token that only reads will do.")
+
+MAX_OUTPUT_CELLS = 256 * 256
+"""A few kilobytes can ask for seconds of fractions, so the body's limit is not enough."""
+
+_EXAMPLE: dict[str, Any] = {"op": "conv1d", "input": [[1, 2, 4, 8]], "kernel": [[[1, 2]]]}
+
+
+class KnownMistakeView(View):
+    id: str
+    title: str
+
+
+class FamilyView(View):
+    id: str
+    title: str
+    levels: list[int]
+    mistakes: list[KnownMistakeView]
+
+
+class SolverProblem(RootModel[SkipValidation[problems.Problem]]):
+    model_config = ConfigDict(defer_build=True, json_schema_extra={"examples": [_EXAMPLE]})
+
+
+class MapsView(View):
+    result: list[Any] = Field(description="One map for each filter or channel.")
+
+
+class NetworkView(View):
+    shapes: list[list[int]]
+    params: list[int]
+    total_params: int
+    receptive_field: list[int] | None
+
+
+class BrokenNetworkView(View):
+    shapes: list[list[int]]
+    fails_at_layer: int
+    message: str
+
+
+class SolverAnswer(RootModel[MapsView | NetworkView | BrokenNetworkView]):
+    model_config = ConfigDict(defer_build=True)
+
+
+class GradeRequest(Query):
+    model_config = ConfigDict(
+        json_schema_extra={
+            "examples": [{"family": "conv1d", "givens": _EXAMPLE, "answers": {"result": "4 8 16"}}]
+        }
+    )
+
+    family: str
+    givens: dict[str, Any]
+    answers: dict[str, Any] = Field(description="By part: a value, or the text as it was typed.")
+    conventions: Conventions = Conventions()
+
+
+@blueprint.operation("GET /families")
+def list_families(query: Paging) -> Page[FamilyView]:
+    """List the task families, in the order of the course."""
+    return query.page(all_families(), _family_view, all_families().index)
+
+
+def _family_view(family: Family[Any]) -> FamilyView:
+    mistakes = [KnownMistakeView(id=one.id, title=say(one.title)) for one in family.recognises]
+    return FamilyView.read(family, title=say(family.title), levels=LEVELS, mistakes=mistakes)
+
+
+@blueprint.operation("POST /solve", only_reads=True)
+def solve(body: SolverProblem) -> SolverAnswer:
+    """Work out a convolution, a pooling or a whole network, exactly."""
+    problem = problems.parse_problem(body.root)
+    if problems.output_cells(problem) > MAX_OUTPUT_CELLS:
+        raise Refusal(
+            msg(
+                "The API computes at most {limit} output cells. “quizapp solve” takes more.",
+                limit=Count(MAX_OUTPUT_CELLS),
+            )
+        )
+    return SolverAnswer.model_validate(problems.answer_to(problem, lang()))
+
+
+@blueprint.operation("POST /grade", only_reads=True)
+def grade_answers(body: GradeRequest) -> GradeView:
+    """Grade an answer to any givens, and name its mistakes."""
+    task, axes = find_family(body.family).task(body.givens), body.conventions.axes
+    return GradeView.of(grade(task, body.answers, axes), translator(lang(), axes))

@@ -1,0 +1,180 @@
+"""Tasks for a caller's own students, with their attempts and progress."""
+
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from flask.blueprints import BlueprintSetupState
+from pydantic import ConfigDict, Field, StrictInt, model_validator
+from werkzeug.routing import PathConverter
+
+from quizapp.classroom import attempts
+from quizapp.classroom.api import students
+from quizapp.classroom.progress import SkillProgress, progress_of
+from quizapp.classroom.tasks import give_task, task_of
+from quizapp.families import all_families, find_family
+from quizapp.render.html import question_html
+from quizapp.render.questions import view_question
+from quizapp.render.views import QuestionView
+from quizapp.sheets.plan import Level
+from quizapp.store.tables.tasks import Attempt, StoredTask
+from quizapp.tasks.conventions import Conventions
+from quizapp.tasks.dice import secret_seed
+from quizapp.tasks.drawing import draw_task
+from quizapp.tasks.family import Task
+from quizapp.tasks.grading import Grade, grade
+from quizapp.text import Refusal, Translator, msg, translator
+from quizapp.web.api.callers import caller
+from quizapp.web.api.grades import GradeView, KeyView
+from quizapp.web.api.reading import Query, default_language
+from quizapp.web.api.replies import Page, Paging, View
+from quizapp.web.api.resources import Resource
+from quizapp.web.context import db
+from quizapp.web.language import lang
+
+blueprint = Resource("tasks", "For a system that shows the tasks to its own students.")
+
+Text = Annotated[str, Field(min_length=1, max_length=255)]
+
+
+class _AnyText(PathConverter):
+    """Also takes an id that begins with a slash, or holds two in a row."""
+
+    regex = r"[\s\S]+?"
+    part_isolating = False
+
+
+@blueprint.record_once
+def _add_converter(state: BlueprintSetupState) -> None:
+    state.app.url_map.converters["text"] = _AnyText
+
+
+class TaskRequest(Query):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"student": "s-17", "family": "conv1d", "level": 1}]}
+    )
+
+    student: Text | StrictInt = Field(description="Your own id for that person.")
+    family: str
+    level: Level | None = Field(None, description="1 unless you say otherwise.")
+    seed: Text | StrictInt | None = Field(None, description="As in `quizapp generate --seed`.")
+    givens: dict[str, Any] | None = Field(None, description="Your own numbers, instead of a draw.")
+    conventions: Conventions = Conventions()
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.seed is not None and self.givens is not None:
+            raise Refusal(msg("Send a seed or givens, but not both."))
+        return self
+
+    def task_and_level(self) -> tuple[Task, int | None]:
+        family, level = find_family(self.family), self.level or 1
+        if self.givens is not None:
+            return family.task(self.givens), None
+        seed = secret_seed() if self.seed is None else str(self.seed)
+        return draw_task(family, level, seed, self.conventions.flip), level
+
+
+class AttemptRequest(Query):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"answers": {"result": "1 2 3"}}]})
+
+    answers: dict[str, Any] = Field(description="By part: a value, or the text as it was typed.")
+
+
+class TaskView(View):
+    """Safe to show to the student."""
+
+    id: str
+    family: str
+    level: int | None
+    question: QuestionView
+    html: str = Field(description="The question with its boxes. `/static/task.css` lays it out.")
+
+    @classmethod
+    def of(cls, stored: StoredTask, task: Task, say: Translator) -> Self:
+        question, html = view_question(task.question, say), question_html(task.question, say)
+        return cls.read(stored, id=stored.address, question=question, html=str(html))
+
+
+class AttemptView(GradeView):
+    number: int
+    answers: dict[str, Any]
+    created_at: datetime
+
+
+class ProgressView(View):
+    family: str
+    attempts: int
+    mastery: float = Field(ge=0, le=1)
+    level: int = Field(description="The level that suits the student next.")
+
+
+def _open(address: str) -> tuple[StoredTask, Translator]:
+    stored = students.callers_task(db(), caller(), address)
+    default_language(stored.lang)
+    return stored, translator(lang(), stored.axes)
+
+
+def _attempt_view(attempt: Attempt, result: Grade, say: Translator) -> AttemptView:
+    facts = {"number": attempt.number, "answers": attempt.typed, "created_at": attempt.created_at}
+    return AttemptView.of(result, say, **facts)
+
+
+@blueprint.operation("POST /tasks", 201)
+def create_task(body: TaskRequest) -> TaskView:
+    """Give a student a task: a drawn one, or one with your own numbers."""
+    (task, level), axes = body.task_and_level(), body.conventions.axes
+    person = students.student_named(db(), caller(), str(body.student))
+    stored = give_task(db(), person, task, purpose="api", level=level, axes=axes, lang=lang())
+    return TaskView.of(stored, task, translator(lang(), axes))
+
+
+@blueprint.operation("GET /tasks/<id>")
+def get_task(id: str) -> TaskView:
+    """Get the question again, in any language."""
+    stored, say = _open(id)
+    return TaskView.of(stored, task_of(stored), say)
+
+
+@blueprint.operation("GET /tasks/<id>/key")
+def get_key(id: str) -> KeyView:
+    """Get the givens, the key and the worked solution."""
+    stored, say = _open(id)
+    return KeyView.of(task_of(stored), say)
+
+
+@blueprint.operation("POST /tasks/<id>/attempts", 201)
+def create_attempt(id: str, body: AttemptRequest) -> AttemptView:
+    """Grade an answer and store it. An unreadable one gets a 422, and is no attempt."""
+    stored, say = _open(id)
+    attempt, result = attempts.submit(db(), stored, body.answers, lang())
+    db().flush()
+    return _attempt_view(attempt, result, say)
+
+
+@blueprint.operation("GET /tasks/<id>/attempts")
+def list_attempts(id: str, query: Paging) -> Page[AttemptView]:
+    """List a task's attempts, the first one first."""
+    stored, say = _open(id)
+    task = task_of(stored)
+    return query.page(
+        attempts.attempts_at(db(), stored),
+        lambda attempt: _attempt_view(attempt, grade(task, attempt.typed, stored.axes), say),
+    )
+
+
+@blueprint.operation("GET /students/<text:student>/progress")
+def get_progress(student: Text, query: Paging) -> Page[ProgressView]:
+    """List the families in which a student has answered something."""
+    person = students.find_student(db(), caller(), student)
+    skills = progress_of(db(), person.id) if person else []
+    return query.page(skills, _progress_view, lambda skill: all_families().index(skill.family))
+
+
+def _progress_view(skill: SkillProgress) -> ProgressView:
+    return ProgressView.read(skill, family=skill.family.id, level=skill.standing.level)
+
+
+@blueprint.operation("DELETE /students/<text:student>", 204)
+def delete_student(student: Text) -> None:
+    """Delete a student with all their tasks, attempts and progress."""
+    students.delete_student(db(), caller(), student)

@@ -1,0 +1,27 @@
+import pytest
+
+from quizapp.classroom.api.pace import Pace
+from quizapp.web.api import callers
+from tests.support.accounts import add_account
+from tests.support.scripts import Script, new_token
+
+
+@pytest.fixture(autouse=True)
+def fresh_pace(monkeypatch):
+    monkeypatch.setattr(callers, "_pace", Pace())
+
+
+@pytest.fixture
+def script(app, db):
+    """With full rights."""
+    return Script(app, new_token(db))
+
+
+@pytest.fixture
+def teacher(db):
+    return add_account(db, "Tess Teacher", "teacher")
+
+
+@pytest.fixture
+def teachers_script(app, db, teacher):
+    return Script(app, new_token(db, teacher))

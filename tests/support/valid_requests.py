@@ -1,0 +1,46 @@
+"""For each route of the API, a request that its owner's token gets through with."""
+
+from quizapp.classroom.jobs import run_due_jobs
+from tests.support.scripts import FLIPPED, OWN_TASK, RIGHT
+
+_NAMED = {"name": "Vision"}
+_LIST = {"text": "First name,Last name\nAda,Lovelace"}
+
+BODIES = {
+    "solve": OWN_TASK["givens"],
+    "grade_answers": {**OWN_TASK, **FLIPPED},
+    "create_task": {"student": "ada", "family": "pooling"},
+    "create_attempt": RIGHT,
+    "create_course": _NAMED,
+    "change_course": _NAMED,
+    "copy_course": _NAMED,
+    "set_archived": {"archived": True},
+    "set_joining": {"open": True},
+    "add_member": {"family_name": "Lovelace"},
+    "change_member": {"given_name": "Ada"},
+    "set_active": {"active": False},
+    "preview_roster": _LIST,
+    "import_roster": _LIST,
+    "create_assignment": {"title": "Week 2", "items": [OWN_TASK]},
+    "change_assignment": {"tries": 3},
+    "void_task": {"voided": True},
+    "extend_deadline": {"due_at": None},
+    "override_score": {"points": 1},
+    "create_worksheet": {"slots": [OWN_TASK]},
+    "change_worksheet": {"title": "Test 1"},
+    "pin_task": {"givens": OWN_TASK["givens"]},
+    "release_codes": {"released": True},
+}
+"""By the name of the view."""
+
+
+def seed_arguments(app, db, world, script):
+    """A value for each argument of an address. The script is the world's teacher's."""
+    task = script.own_task("ada")
+    script("POST", f"{task}/attempts", FLIPPED)
+    sheet = f"/worksheets/{world.private['worksheet_id']}"
+    script("PATCH", sheet, {"variants": 2})  # Drops the world's PDF, which is slow to make.
+    export = script("POST", f"{sheet}/exports", {"format": "json"})
+    run_due_jobs(db, app.settings)
+    own = {"id": task.rpartition("/")[2], "student": "ada", "export_id": export["id"]}
+    return world.private | own
