@@ -32,6 +32,8 @@ class Settings:
     """The base of every link that leaves the browser, without a trailing slash."""
     trusted_proxies: tuple[str, ...] = ()
     """The networks whose X-Forwarded-For and X-Forwarded-Proto headers are believed."""
+    is_demo: bool = False
+    """Only `quizapp demo` sets it."""
 
     @classmethod
     def from_environment(cls) -> Self:

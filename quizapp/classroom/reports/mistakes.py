@@ -1,31 +1,52 @@
 """From a class's mistake to real examples of it, and to tasks that bring it to light."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from sqlalchemy import false, func, or_, select
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor
 from quizapp.classroom.assignment_settings import Item, families_of
+from quizapp.classroom.attempts import grade_of
 from quizapp.classroom.errors import NotFound
 from quizapp.classroom.reports.dashboard import ClassMistake, Dashboard, counted_work, dashboard
 from quizapp.classroom.tasks import task_of
+from quizapp.render.entries import written_line
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
 from quizapp.tasks.drawing import levels_revealing
-from quizapp.text import Message
+from quizapp.tasks.parts import ChoicePart
+from quizapp.text import Lang, Message, Refusal, msg, translator
 
 REMEDIAL_TASKS = 3
+_LINE_LENGTH = 64
 
 
-class Example(NamedTuple):
+@dataclass(frozen=True)
+class Example:
     """A student's latest attempt with the mistake."""
 
     student: Member
     attempt: Attempt
     stored: StoredTask
+
+    def contrast(self, lang: Lang) -> Message | None:
+        """The first wrong value beside the right one, if they are short enough for a line."""
+        task, say = task_of(self.stored), translator(lang, self.stored.axes)
+        try:
+            marks = grade_of(self.stored, self.attempt).parts
+        except Refusal:  # An update may read answers more strictly.
+            return None
+        for part in task.question.parts:
+            mark = marks[part.id]
+            if mark.status == "correct" or mark.read_as is None or isinstance(part, ChoicePart):
+                continue
+            given, right = (written_line(part, v, say) for v in (mark.read_as, task.key[part.id]))
+            if len(given + right) <= _LINE_LENGTH and not task.family.many_answers:
+                return msg("{given} instead of {right}", given=given, right=right)
+        return None
 
 
 def find_mistake(board: Dashboard, mistake_id: str) -> ClassMistake:
@@ -77,12 +98,6 @@ def examples_from(
         ]
         for mistake, people in wanted.items()
     }
-
-
-def explanation(example: Example, mistake_id: str) -> Message | None:
-    """What a student is told about the mistake in that task."""
-    wrong_keys = task_of(example.stored).wrong_keys
-    return next((wrong.feedback for wrong in wrong_keys if wrong.mistake.id == mistake_id), None)
 
 
 def remedy(course: Course, made: ClassMistake) -> Item | None:

@@ -1,0 +1,148 @@
+"""Fills a database with a term's work, in bulk.
+
+Each family has a few real tasks, which are answered rightly and wrongly and graded once. The rows
+are copies of those, so every page can show them. The students' own progress records stay empty.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import count, cycle, islice
+from random import Random
+from typing import Any
+
+from sqlalchemy import func, insert, select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom.access import Actor
+from quizapp.classroom.assignment_settings import AssignmentSettings
+from quizapp.classroom.assignments import create_assignment
+from quizapp.classroom.courses import CourseSettings, create_course
+from quizapp.classroom.members import MemberDetails, listed_member
+from quizapp.families import FAMILY_IDS, find_family
+from quizapp.store.columns import Table
+from quizapp.store.tables.assignments import Assignment, Slot
+from quizapp.store.tables.courses import Course, Member
+from quizapp.store.tables.people import Person
+from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
+from quizapp.tasks.drawing import draw_tasks
+from quizapp.tasks.family import Task
+from quizapp.tasks.grading import grade
+from quizapp.tasks.parts import Answers
+
+ATTEMPTS_AN_ASSIGNMENT = 10
+_TRIES = (1, 1, 2, 1, 1, 2, 1, 1)
+"""For each of an assignment's tasks. A second try follows a wrong one."""
+_WRONG_LAST_TRIES = 0.2
+_SAMPLES = 8
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class SeededClass:
+    course: Course
+    teacher: Person
+    students: Sequence[Member]
+
+
+@dataclass(frozen=True)
+class _Try:
+    typed: Answers
+    score: float
+    mistakes: Sequence[str]
+
+
+@dataclass(frozen=True)
+class _Sample:
+    task: Task
+    right: _Try
+    wrong: Sequence[_Try]
+
+
+def seed_class(db: Session, students: int, assignments: int = 20) -> SeededClass:
+    """A new course with ten attempts for each student and assignment. Call it again for more."""
+    teacher = Actor(Person(role="teacher", name="Simulated teacher"))
+    course = create_course(db, teacher, CourseSettings(name="Simulated class"))
+    members = [listed_member(course, _details(number)) for number in range(students)]
+    db.add_all(members)
+    families, dice = cycle(FAMILY_IDS), Random(course.id)
+    for number in range(1, assignments + 1):
+        items = [{"family": family} for family in islice(families, len(_TRIES))]
+        settings = AssignmentSettings.parse({"title": f"Week {number}", "items": items})
+        _answer(db, create_assignment(db, teacher, course.id, settings), members, dice)
+        db.commit()
+    _catch_up_sequences(db)
+    db.commit()
+    return SeededClass(course, teacher.person, members)
+
+
+def _details(number: int) -> MemberDetails:
+    return MemberDetails(
+        given_name="Simulated",
+        family_name=f"Student {number:04}",
+        student_id=f"{number:06}",
+        email=f"simulated{number}@example.org",
+    )
+
+
+def _answer(db: Session, assignment: Assignment, members: Sequence[Member], dice: Random) -> None:
+    rows: dict[type[Table], list[Row]] = {StoredTask: [], Attempt: [], Diagnosis: []}
+    task_ids, attempt_ids = _free_ids(db, StoredTask), _free_ids(db, Attempt)
+    for member in members:
+        for slot, how_many in zip(assignment.slots, _TRIES, strict=True):
+            sample, task_id = dice.choice(_samples(slot.family)), next(task_ids)
+            tries = dice.choices(sample.wrong, k=how_many)
+            if dice.random() > _WRONG_LAST_TRIES:
+                tries[-1] = sample.right
+            rows[StoredTask].append({"id": task_id, **_task_row(member, slot, sample, tries)})
+            for number, one in enumerate(tries, 1):
+                key = next(attempt_ids)
+                place = {"id": key, "task_id": task_id, "number": number, "lang": "en", "hints": 0}
+                rows[Attempt].append({**place, "typed": one.typed, "score": one.score})
+                rows[Diagnosis] += [{"attempt_id": key, "mistake": m} for m in one.mistakes]
+    for table, values in rows.items():
+        if values:
+            db.connection().execute(insert(table), values)
+
+
+def _task_row(member: Member, slot: Slot, sample: _Sample, tries: Sequence[_Try]) -> Row:
+    return {
+        "person_id": member.person_id,
+        "course_id": member.course_id,
+        "purpose": "assignment",
+        "assignment_id": slot.assignment_id,
+        "slot_id": slot.id,
+        "family": slot.family,
+        "level": slot.level,
+        "givens": sample.task.givens,
+        "axes": "chw",
+        "tries": len(tries),
+        "score": max(one.score for one in tries),
+        "mistakes": " ".join({mistake for one in tries for mistake in one.mistakes}) or None,
+    }
+
+
+@cache
+def _samples(family_id: str) -> list[_Sample]:
+    def graded(task: Task, slips: Answers) -> _Try:
+        result = grade(task, typed := {**task.key, **slips})
+        return _Try(typed, float(result.score), [wrong.mistake.id for wrong in result.mistakes])
+
+    revealing = (task for task in draw_tasks(find_family(family_id), 1, "seed") if task.wrong_keys)
+    return [
+        _Sample(task, graded(task, {}), [graded(task, wrong.answers) for wrong in task.wrong_keys])
+        for task in islice(revealing, _SAMPLES)
+    ]
+
+
+def _free_ids(db: Session, table: type[StoredTask | Attempt]) -> Iterator[int]:
+    return count((db.scalar(select(func.max(table.id))) or 0) + 1)
+
+
+def _catch_up_sequences(db: Session) -> None:
+    """PostgreSQL doesn't notice ids that it didn't hand out."""
+    if db.get_bind().dialect.name == "postgresql":
+        for table in (StoredTask, Attempt):
+            sequence = func.pg_get_serial_sequence(table.__tablename__, "id")
+            db.execute(select(func.setval(sequence, func.max(table.id))))

@@ -1,0 +1,24 @@
+"""Every answer that one student gave in a course."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, selectinload
+
+from quizapp.store.tables.courses import Member
+from quizapp.store.tables.tasks import Attempt, StoredTask
+
+_PAGE_SIZE = 50
+
+
+def attempts_of(
+    db: Session, student: Member, before: int | None = None
+) -> tuple[Sequence[tuple[Attempt, StoredTask]], int | None]:
+    """A page, the latest first, and the `before` of the next page, if any."""
+    query = select(Attempt, StoredTask).join(StoredTask)
+    query = query.filter_by(course_id=student.course_id, person_id=student.person_id)
+    if before is not None:
+        query = query.where(Attempt.id < before)
+    query = query.options(selectinload(Attempt.diagnoses), selectinload(StoredTask.assignment))
+    found = db.execute(query.order_by(Attempt.id.desc()).limit(_PAGE_SIZE + 1)).all()
+    return found[:_PAGE_SIZE], found[_PAGE_SIZE - 1][0].id if len(found) > _PAGE_SIZE else None

@@ -1,0 +1,36 @@
+"""Keeps a table of a large class usable: a search, and a page at a time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import urlencode
+
+from flask import request
+
+from quizapp.classroom.rosters.vocabulary import folded
+from quizapp.store.tables.courses import Member
+
+_PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class ClassList:
+    shown: Sequence[Member]
+    search: str
+    page: int
+    pages: int
+
+    @classmethod
+    def asked_for(cls, students: Sequence[Member]) -> Self:
+        search = request.args.get("search", "")[:100]
+        for word in map(folded, search.split()):
+            students = [s for s in students if word in folded(f"{s.name} {s.student_id or ''}")]
+        pages = math.ceil(len(students) / _PAGE_SIZE)
+        page = max(1, min(request.args.get("page", 1, type=int), pages))
+        return cls(students[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE], search, page, pages)
+
+    def link(self, **changes: str | int) -> str:
+        """To the same table, with another page or order."""
+        query = {"search": self.search, "sort": request.args.get("sort"), **changes}
+        return f"?{urlencode({name: value for name, value in query.items() if value})}#students"
