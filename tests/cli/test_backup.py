@@ -2,7 +2,7 @@ import sqlite3
 import stat
 import threading
 from contextlib import closing as closing_file
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 from click.testing import CliRunner
@@ -21,6 +21,7 @@ from tests.support.visitors import add_course, add_person
 
 SAMPLES = {
     "Boolean": True,
+    "Date": date(2030, 1, 2),
     "Double": 0.1,
     "Float": 0.1,
     "Integer": 7,
