@@ -100,7 +100,7 @@ def _set_week(
 
 def _details(number: int, say: Translator) -> MemberDetails:
     return MemberDetails(
-        family_name=say(msg("Simulated student {number}", number=f"{number:02}")),
+        family_name=say(msg("Simulated student {number}", number=str(number).zfill(2))),
         student_id=f"{number:06}",
         email=f"simulated{number:02}@example.org",
     )
