@@ -100,6 +100,16 @@ def test_an_unreadable_answer_names_its_part_and_is_no_attempt(script, db, answe
     assert db.scalar(select(func.count(Attempt.id))) == 0
 
 
+def test_a_typed_shape_follows_the_tasks_axes(script):
+    givens = {"op": "network", "input": [1, 28, 28], "layers": ["Conv2d(1, 32, 3)"]}
+    lecture = {"conventions": {"axes": "hwc"}}
+    attempts = script.own_task(family="output-shape", givens=givens, **lecture) + "/attempts"
+    typed = {"answers": {"result": "26 x 26 x 32"}}
+    for body in (typed, typed | lecture):
+        assert script("POST", attempts, body)["parts"]["result"]["read_as"] == [32, 26, 26]
+    assert "hwc" in script.refused(422, "POST", attempts, {**typed, "conventions": {"axes": "chw"}})
+
+
 def test_feedback_speaks_the_tasks_language_unless_told_otherwise(script):
     def feedback(path, **fields):
         return script("POST", path, {**FLIPPED, **fields})["mistakes"][0]["message"]

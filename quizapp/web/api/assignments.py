@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from quizapp.classroom import adjustments, assignments, deadlines
 from quizapp.classroom.assignment_settings import AssignmentSettings, Item
@@ -74,7 +74,7 @@ class Reasoned(Model):
 
 
 class Voiding(Reasoned):
-    voided: bool
+    voided: StrictBool
 
 
 @blueprint.operation("GET /courses/<int:course_id>/assignments")

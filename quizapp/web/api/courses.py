@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from quizapp.classroom import courses
 from quizapp.classroom.access import taught_course
@@ -42,11 +42,11 @@ class CopyRequest(Model):
 
 
 class Archiving(Model):
-    archived: bool
+    archived: StrictBool
 
 
 class Joining(Model):
-    open: bool
+    open: StrictBool
 
 
 @blueprint.operation("GET /courses")

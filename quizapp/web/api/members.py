@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Self
 
-from pydantic import Field
+from pydantic import Field, StrictBool
 
 from quizapp import clock
 from quizapp.classroom import members, recovery
@@ -68,7 +68,7 @@ class MemberChanges(Changes):
 
 
 class Access(Model):
-    active: bool
+    active: StrictBool
 
 
 @blueprint.operation(f"GET {_MEMBERS}")

@@ -2,11 +2,12 @@
 
 import re
 from codecs import BOM_UTF8
-from typing import Any, ClassVar, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 from flask import abort, g, request
 from pydantic import BaseModel, Field, RootModel, ValidationError
 
+from quizapp.families import FAMILY_IDS
 from quizapp.maths import exact_json
 from quizapp.maths.model import Model, describe_faults
 from quizapp.text import LANGUAGES, Lang, Refusal, msg
@@ -16,6 +17,10 @@ SettingsT = TypeVar("SettingsT", bound=Model)
 
 MAX_KEY = 255
 KEY_PATTERN = rf"^[ -~]{{0,{MAX_KEY}}}$"
+
+
+FamilyId = Annotated[str, Field(json_schema_extra={"enum": list(FAMILY_IDS)})]
+Answers = Annotated[dict[str, Any], Field(description="By part: a value, or the text as typed.")]
 
 
 class Query(Model):

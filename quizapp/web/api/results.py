@@ -94,7 +94,7 @@ class ExtensionRequest(Reasoned):
 
 
 class OverrideRequest(Reasoned):
-    points: float | None = Field(description="Null goes back to the computed score.")
+    points: float | None = Field(strict=True, description="Null goes back to the computed score.")
 
 
 @blueprint.operation(f"GET {ASSIGNMENT}/results")

@@ -11,7 +11,7 @@ from quizapp.tasks.family import LEVELS, Family
 from quizapp.tasks.grading import grade
 from quizapp.text import Count, Refusal, msg, translator
 from quizapp.web.api.grades import GradeView
-from quizapp.web.api.reading import Query
+from quizapp.web.api.reading import Answers, FamilyId, Query
 from quizapp.web.api.replies import Page, Paging, View
 from quizapp.web.api.resources import Resource
 from quizapp.web.language import lang, say
@@ -68,9 +68,9 @@ class GradeRequest(Query):
         }
     )
 
-    family: str
+    family: FamilyId
     givens: dict[str, Any]
-    answers: dict[str, Any] = Field(description="By part: a value, or the text as it was typed.")
+    answers: Answers
     conventions: Conventions = Conventions()
 
 

@@ -25,7 +25,7 @@ from quizapp.tasks.grading import Grade, grade
 from quizapp.text import Refusal, Translator, msg, translator
 from quizapp.web.api.callers import caller
 from quizapp.web.api.grades import GradeView, KeyView
-from quizapp.web.api.reading import Query, default_language
+from quizapp.web.api.reading import Answers, FamilyId, Query, default_language
 from quizapp.web.api.replies import Page, Paging, View
 from quizapp.web.api.resources import Resource
 from quizapp.web.context import db
@@ -54,8 +54,8 @@ class TaskRequest(Query):
     )
 
     student: Text | StrictInt = Field(description="Your own id for that person.")
-    family: str
-    level: Level | None = Field(None, description="1 unless you say otherwise.")
+    family: FamilyId
+    level: Level | None = Field(None, strict=True, description="1 unless you say otherwise.")
     seed: Text | StrictInt | None = Field(None, description="As in `quizapp generate --seed`.")
     givens: dict[str, Any] | None = Field(None, description="Your own numbers, instead of a draw.")
     conventions: Conventions = Conventions()
@@ -77,7 +77,8 @@ class TaskRequest(Query):
 class AttemptRequest(Query):
     model_config = ConfigDict(json_schema_extra={"examples": [{"answers": {"result": "1 2 3"}}]})
 
-    answers: dict[str, Any] = Field(description="By part: a value, or the text as it was typed.")
+    answers: Answers
+    conventions: Conventions | None = Field(None, description="The task keeps its own.")
 
 
 class TaskView(View):
@@ -146,6 +147,8 @@ def get_key(id: str) -> KeyView:
 def create_attempt(id: str, body: AttemptRequest) -> AttemptView:
     """Grade an answer and store it. An unreadable one gets a 422, and is no attempt."""
     stored, say = _open(id)
+    if body.conventions and body.conventions.axes != stored.axes:
+        raise Refusal(msg("This task was made with the axis order “{axes}”.", axes=stored.axes))
     attempt, result = attempts.submit(db(), stored, body.answers, lang())
     db().flush()
     return _attempt_view(attempt, result, say)

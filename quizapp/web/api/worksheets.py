@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Self
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, StrictBool
 
 from quizapp.classroom.worksheets import saved
 from quizapp.classroom.worksheets.allowances import limit_drafting
@@ -31,7 +31,7 @@ class WorksheetSettings(Plan):
         json_schema_extra={"examples": [{"slots": [{"family": "conv1d", "count": 2}]}]}
     )
 
-    with_codes: bool = Field(False, description="Prints a code that leads back to the tutor.")
+    with_codes: StrictBool = Field(False, description="Prints a code that leads back to the tutor.")
 
     def drafted(self, earlier: Draft | None = None, had_codes: bool = False) -> Draft:
         if self.with_codes and not had_codes and not settings().public_url:
@@ -50,7 +50,7 @@ class OwnNumbers(Model):
 
 
 class Releasing(Model):
-    released: bool
+    released: StrictBool
 
 
 class WorksheetView(View):
