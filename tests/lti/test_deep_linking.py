@@ -1,9 +1,12 @@
 """What a teacher picks inside the LMS, and what becomes of it."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from sqlalchemy import select
 
 from quizapp.classroom import assignments, courses
 from quizapp.classroom.access import Actor
+from quizapp.classroom.scores import students_in
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.tasks import StoredTask
 from tests.support.assignments import add_assignment, answer, begin
@@ -64,6 +67,21 @@ def test_a_copied_course_gets_its_own_assignment_and_nothing_else(campus, db):
         answer(db, stored)
     campus.work()
     assert (old.grades, new.grades) == ({"ada": (1, 2)}, {"ada": (2, 2)})
+
+
+def test_a_class_that_arrives_at_once_makes_one_course_and_one_copy(campus, db):
+    old, _ = campus.graded_activity()
+    new, users = campus.platform.add_activity(context="c2", custom=old.custom), ["x", "x", "y", "z"]
+    campus.platform.users |= dict.fromkeys(users, "Learner")
+    clients = [campus.browser() for _ in users]
+    sent = map(campus.authorise, clients, (campus.platform.login(user, new) for user in users))
+    with ThreadPoolExecutor(len(users)) as pool:
+        replies = pool.map(
+            lambda one, data: one.client.post("/lti/launch", data=data), clients, [*sent]
+        )
+    (_, copy) = db.scalars(select(Assignment).order_by(Assignment.id))
+    assert {reply.location for reply in replies} == {f"/assignments/{copy.id}"}
+    assert len(students_in(db, copy.course)) == 3
 
 
 def test_another_platform_cannot_copy_an_assignment(campus, db):

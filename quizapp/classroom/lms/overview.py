@@ -42,7 +42,8 @@ class Overview:
 
 def overview(db: Session, actor: Actor, course_id: int) -> Overview:
     context = _context(db, taught_course(db, actor, course_id).id)
-    links = db.scalars(select(Link).filter_by(course_id=course_id).order_by(Link.id)).all()
+    placed = select(Link).filter_by(course_id=course_id).options(joinedload(Link.assignment))
+    links = db.scalars(placed.order_by(Link.id)).all()
     here = Grade.link_id.in_([link.id for link in links if link.assignment_id])
     counts: defaultdict[int, Counter[GradeState]] = defaultdict(Counter)
     tally = select(Grade.link_id, Grade.state, func.count()).where(here)
@@ -64,7 +65,10 @@ def overview(db: Session, actor: Actor, course_id: int) -> Overview:
 
 
 def resend(db: Session, actor: Actor, course_id: int, link_id: int, everything: bool) -> None:
-    """What hasn't arrived, or also what has, for when the LMS's gradebook was changed."""
+    """What hasn't arrived, or also what has, for when the LMS's gradebook was changed.
+
+    It changes no score, so it also works in an archived course.
+    """
     owe(db, _link(db, taught_course(db, actor, course_id).id, link_id), anew=everything)
 
 
