@@ -8,9 +8,9 @@ from sqlalchemy.orm import Session
 from quizapp.classroom.access import Actor
 from quizapp.classroom.site import site_options
 from quizapp.families.shared import sliding
-from quizapp.families.shared.convolution import feature_map, require_page_size
-from quizapp.families.shared.convolution_steps import explain_convolution
-from quizapp.families.shared.explain_network import explain_network
+from quizapp.families.shared.convolution.problems import feature_map, require_page_size
+from quizapp.families.shared.convolution.steps import explain_convolution
+from quizapp.families.shared.networks.steps import explain_network
 from quizapp.families.shared.pooling import explain_pooling, pooled_map
 from quizapp.maths.convolution import Convolution
 from quizapp.maths.network import Network, trace

@@ -1,22 +1,23 @@
 """How filters are learned: a gradient goes back through one layer, and a kernel takes a step."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from quizapp.families.shared import gradient_mistakes as slips
-from quizapp.families.shared import gradient_steps as steps
-from quizapp.families.shared import gradients
-from quizapp.families.shared.convolution import describe_flip, describe_sliding
-from quizapp.families.shared.convolution_draws import lopsided, square_kernel
-from quizapp.families.shared.gradients import Training
+from quizapp.families.shared.convolution.draws import lopsided, square_kernel
+from quizapp.families.shared.convolution.problems import describe_flip, describe_sliding
+from quizapp.families.shared.follow_through import FollowThrough, mere_zeros
+from quizapp.families.shared.learning import gradients
+from quizapp.families.shared.learning import slips as slips
+from quizapp.families.shared.learning import steps as steps
+from quizapp.families.shared.learning.gradients import Training
 from quizapp.families.shared.pooling import describe_pooling
 from quizapp.maths.numbers import Array, Nested, array, nested, shape_of
 from quizapp.maths.pooling import Pooling
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Block, Formula, Row, Text
-from quizapp.tasks.credit import agrees, cells_of
+from quizapp.tasks.credit import cells_of
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.family import Family, Judgement, Question
 from quizapp.tasks.mistakes import WrongKey
@@ -140,37 +141,28 @@ def solve(givens: Training) -> Answers:
     return _run(givens, _stages(givens), gradients.forward(givens))
 
 
+def _slipped(givens: Training, stage: Stage, values: Array) -> Iterator[WrongKey]:
+    for slip in stage.slip_ups(givens, values):
+        yield slip.mistake.gives({stage.part: nested(slip.values)}, slip.feedback)
+
+
 def mistakes(givens: Training) -> Iterator[WrongKey]:
     stages, values = _stages(givens), gradients.forward(givens)
     for done, stage in enumerate(stages, 1):
-        for slip in stage.slip_ups(givens, values):
-            answers = {stage.part: nested(slip.values), **_run(givens, stages[done:], slip.values)}
-            yield slip.mistake.gives(answers, slip.feedback)
+        for wrong in _slipped(givens, stage, values):
+            later = _run(givens, stages[done:], array(wrong.answers[stage.part]))
+            yield replace(wrong, answers={**wrong.answers, **later})
         values = stage.compute(givens, values)
 
 
 def judge(givens: Training, answers: Answers) -> Judgement:
     """Each part is marked on the student's own part before it. Mere zeros earn nothing."""
-    key, stages = solve(givens), _stages(givens)
-    idle = [
-        part for part, own in answers.items() if not any(cells_of(own)) and any(cells_of(key[part]))
-    ]
-    accepted: dict[str, Any] = {}
-    diagnosed = []
-    for before, stage in pairwise(stages):
-        basis, own = answers.get(before.part), answers.get(stage.part)
-        if basis is None or own is None or before.part in idle or basis == key[before.part]:
-            continue
-        if shape_of(basis) != shape_of(key[before.part]) or None in cells_of(basis):
-            continue
-        accepted[stage.part] = due = nested(stage.compute(givens, array(basis)))
-        if not (agrees(own, due) or agrees(own, key[stage.part])):
-            diagnosed += [
-                slip.mistake.gives({stage.part: own}, slip.feedback)
-                for slip in stage.slip_ups(givens, array(basis))
-                if agrees(own, nested(slip.values))
-            ]
-    return Judgement(accepted, idle, diagnosed)
+    key, values = solve(givens), gradients.forward(givens)
+    marking = FollowThrough(key, answers)
+    for stage in _stages(givens):
+        due = nested(stage.compute(givens, values))
+        values = array(marking.expect(stage.part, due, _slipped(givens, stage, values)))
+    return marking.judgement(rejected=mere_zeros(key, answers))
 
 
 FAMILY = Family(

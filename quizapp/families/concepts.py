@@ -5,8 +5,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, StrictInt, StrictStr, model_validator
 
-from quizapp.families.shared.concept_items import BANKS, ITEMS, misconceptions
-from quizapp.families.shared.concept_items.bank import Right, Wording, Wrong
+from quizapp.families.shared.concepts import BANKS, ITEMS, misconceptions
+from quizapp.families.shared.concepts.bank import Right, Wording, Wrong
 from quizapp.maths.model import Model
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Step, Table, Text

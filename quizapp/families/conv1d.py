@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import Literal
 
 from quizapp.families.shared import sliding
-from quizapp.families.shared.convolution import (
+from quizapp.families.shared.convolution.draws import lopsided
+from quizapp.families.shared.convolution.problems import (
     OneFilter,
     bias_of,
     describe_convolution,
@@ -13,9 +14,8 @@ from quizapp.families.shared.convolution import (
     is_plain,
     operands,
 )
-from quizapp.families.shared.convolution_draws import lopsided
-from quizapp.families.shared.convolution_mistakes import map_mistakes
-from quizapp.families.shared.convolution_steps import explain_convolution
+from quizapp.families.shared.convolution.slips import map_mistakes, stopped_early
+from quizapp.families.shared.convolution.steps import explain_convolution
 from quizapp.maths.numbers import Vector
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Block, Formula, Grid, Row, Slot, Step, Text
@@ -89,19 +89,14 @@ def solve(givens: Givens) -> Answers:
 
 def mistakes(givens: Givens) -> Iterator[WrongKey]:
     yield from map_mistakes(givens)
-    if not is_plain(givens.axes):
-        return
-    yield known.SIZE_KEPT.gives(
-        solve(givens.but(padding="same")),
-        msg(
-            "You let the kernel stick out over the ends of the signal. Without padding, the "
-            "output is shorter than the input."
-        ),
-    )
-    if all_but_last := feature_map(givens)[:-1]:
-        yield known.MISSING_PLUS_ONE.gives(
-            {"result": all_but_last},
-            msg("Your values are right, but you stopped early. The kernel fits once more."),
+    yield from stopped_early(givens)
+    if is_plain(givens.axes):
+        yield known.SIZE_KEPT.gives(
+            solve(givens.but(padding="same")),
+            msg(
+                "You let the kernel stick out over the ends of the signal. Without padding, the "
+                "output is shorter than the input."
+            ),
         )
 
 

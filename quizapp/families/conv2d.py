@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Literal
 
 from quizapp.families.shared import sliding
-from quizapp.families.shared.convolution import (
+from quizapp.families.shared.convolution.draws import lopsided, square_kernel
+from quizapp.families.shared.convolution.problems import (
     OneFilter,
     describe_convolution,
     feature_map,
@@ -12,14 +13,14 @@ from quizapp.families.shared.convolution import (
     operands,
     weighted_sums,
 )
-from quizapp.families.shared.convolution_draws import lopsided, square_kernel
-from quizapp.families.shared.convolution_mistakes import VALUE_MISTAKES, map_mistakes
-from quizapp.families.shared.convolution_steps import explain_convolution
+from quizapp.families.shared.convolution.slips import VALUE_MISTAKES, map_mistakes, stopped_early
+from quizapp.families.shared.convolution.steps import explain_convolution
 from quizapp.maths.numbers import Nested
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Formula, Slot, Step, Text
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.family import Family, Question
+from quizapp.tasks.mistakes import WrongKey
 from quizapp.tasks.parts import Answers
 from quizapp.text import formula, msg
 
@@ -93,6 +94,12 @@ def solve(givens: Givens) -> Answers:
     return {"result": feature_map(givens)}
 
 
+def mistakes(givens: Givens) -> Iterator[WrongKey]:
+    yield from map_mistakes(givens)
+    if not is_plain(givens.axes):  # Otherwise the boxes show the size.
+        yield from stopped_early(givens)
+
+
 def explain(givens: Givens) -> Iterator[Step]:
     if _is_per_pixel(givens):
         idea = msg(
@@ -119,11 +126,16 @@ FAMILY = Family(
     ],
     position=40,
     requires=["patch"],
-    recognises=[*VALUE_MISTAKES, known.STRIDE_IGNORED, known.PADDING_IGNORED],
+    recognises=[
+        *VALUE_MISTAKES,
+        known.STRIDE_IGNORED,
+        known.PADDING_IGNORED,
+        known.MISSING_PLUS_ONE,
+    ],
     givens=Givens,
     draw=draw,
     ask=ask,
     solve=solve,
-    mistakes=map_mistakes,
+    mistakes=mistakes,
     explain=explain,
 )

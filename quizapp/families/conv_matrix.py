@@ -7,11 +7,12 @@ from typing import Annotated, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from quizapp.families.shared import convolution, sliding
-from quizapp.families.shared.convolution_draws import lopsided
-from quizapp.families.shared.convolution_steps import first_window, flip_step, workings
-from quizapp.families.shared.exercises import can_build_on
-from quizapp.families.shared.kernels import dot
+from quizapp.families.shared import sliding
+from quizapp.families.shared.convolution import problems as convolution
+from quizapp.families.shared.convolution.draws import lopsided
+from quizapp.families.shared.convolution.steps import first_window, flip_step, workings
+from quizapp.families.shared.follow_through import can_build_on, following_from, mere_zeros
+from quizapp.families.shared.formulas import dot
 from quizapp.maths.convolution import Convolution
 from quizapp.maths.model import Model
 from quizapp.maths.numbers import Matrix, Vector, array, nested
@@ -81,7 +82,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Givens:
     )
     return Givens(
         op="conv1d",
-        input=(dice.vector(length, 1, 5),),
+        input=(tuple(dice.sample(range(1, 8), length)),),
         kernel=((lopsided(dice, size, weights),),),
         stride=stride,
         padding=padding,
@@ -157,9 +158,8 @@ def solve(givens: Givens) -> Answers:
 
 def judge(givens: Givens, answers: Answers) -> Judgement:
     if not can_build_on(matrix := answers.get("result")):
-        return Judgement()
-    output = _following(givens, matrix).get("output")
-    return Judgement({"output": output} if output else {})
+        return Judgement(rejected=mere_zeros(solve(givens), answers))
+    return following_from("result", _following(givens, matrix))
 
 
 def mistakes(givens: Givens) -> Iterator[WrongKey]:
@@ -196,7 +196,7 @@ def _signal_mistakes(givens: Givens) -> Iterator[WrongKey]:
     if axis.span <= axis.length:
         yield known.PADDING_IGNORED.gives(
             _following(givens, _matrix(givens.but(padding=0))),
-            msg("You left out the padding. The first window starts in it, not at the first value."),
+            sliding.PADDING_LEFT_OUT,
         )
     yield PADDING_AS_COLUMNS.gives(
         {"result": _matrix(givens.but(input=((0,) * axis.padded_length,), padding=0))},
@@ -207,9 +207,8 @@ def _signal_mistakes(givens: Givens) -> Iterator[WrongKey]:
 def _image_mistakes(givens: Givens) -> Iterator[WrongKey]:
     down, across = givens.axes
     if down.size == across.size:
-        transposed = nested(array(givens.kernel).swapaxes(2, 3))
         yield known.TRANSPOSED_KERNEL.gives(
-            _following(givens, _matrix(givens.but(kernel=transposed))),
+            _following(givens, _matrix(convolution.transposed(givens))),
             msg("You read the kernel column by column. Like the input, it is read row by row."),
         )
     if convolution.is_plain(givens.axes):

@@ -3,18 +3,18 @@
 import math
 from collections.abc import Iterator
 
-from quizapp.families.shared import broken_networks
-from quizapp.families.shared import layers as shown
-from quizapp.families.shared.flatten_slips import flatten_slips
-from quizapp.families.shared.layer_working import size_working
-from quizapp.families.shared.repairs import (
+from quizapp.families.shared.networks import faults
+from quizapp.families.shared.networks import questions as shown
+from quizapp.families.shared.networks.flatten_slips import FLATTEN_MISTAKES, flatten_slips
+from quizapp.families.shared.networks.repairs import (
     INSERTIONS,
     SETTINGS,
     BrokenNetwork,
     Repair,
     plain_repair,
 )
-from quizapp.families.shared.shape_slips import carried_on, shape_slips
+from quizapp.families.shared.networks.shape_slips import carried_on, shape_slips
+from quizapp.families.shared.networks.working import size_working
 from quizapp.maths.layers import Conv, Flatten, Pool
 from quizapp.maths.network import Passage, at_layer, trace
 from quizapp.tasks import mistakes as known
@@ -59,12 +59,12 @@ BREAKS = msg(
 
 
 def draw(dice: Dice, level: int, flip: bool | None) -> BrokenNetwork:
-    faults = (
-        [broken_networks.wrong_linear],
-        [broken_networks.wrong_channels, broken_networks.missing_flatten],
-        [broken_networks.shrunken_map],
+    kinds = (
+        [faults.wrong_linear],
+        [faults.wrong_channels, faults.missing_flatten],
+        [faults.shrunken_map],
     )
-    return dice.choice(faults[level - 1])(dice)
+    return dice.choice(kinds[level - 1])(dice)
 
 
 def _options(network: BrokenNetwork) -> dict[str, str]:
@@ -80,7 +80,8 @@ def ask(network: BrokenNetwork) -> Question:
         msg(
             "The network should give a vector of length {length}, but it stops with an error. "
             "Find the first layer that can't run. Then repair the network by changing one setting "
-            "of one layer. Any repair that works is right.",
+            "of one layer; for Linear, you may also put layers before it. Any repair that works is "
+            "right.",
             length=network.scores,
         ),
     ]
@@ -102,7 +103,7 @@ def ask(network: BrokenNetwork) -> Question:
             CountPart("failing", msg("Number of the first layer that can't run"), weight=2),
             CountPart("changed", msg("Number of the layer to change")),
             ChoicePart("setting", msg("Setting to change"), options),
-            CountPart("result", msg("Its new value"), weight=3),
+            CountPart("result", msg("Its value after the repair"), weight=3),
         ],
     )
 
@@ -238,7 +239,7 @@ def explain(network: BrokenNetwork) -> Iterator[Step]:
 
 FAMILY = Family(
     id="debug-network",
-    title=msg("Repair a network"),
+    title=msg("Repairing a network"),
     skill=msg("I can find the layer at which a network fails, and repair it."),
     rule=[RULE],
     position=160,
@@ -248,10 +249,7 @@ FAMILY = Family(
         BLAMED_EARLY,
         NO_FLATTEN,
         BREAKS_LATER,
-        known.FLATTEN_CHANNELS_ONLY,
-        known.FLATTEN_NO_CHANNELS,
-        known.FLATTEN_INPUT_SIZE,
-        known.FLATTEN_KERNEL_SIZE,
+        *FLATTEN_MISTAKES,
         *SHAPE_SLIPS,
     ],
     givens=BrokenNetwork,

@@ -3,9 +3,15 @@
 from collections.abc import Iterator
 from string import ascii_uppercase
 
-from quizapp.families.shared.convolution import describe_flip
-from quizapp.families.shared.separating import Attempt, Design, Separation, attempts
-from quizapp.families.shared.separating_draws import MAX_ATTEMPTS, draw_separation
+from quizapp.families.shared.convolution.problems import describe_flip
+from quizapp.families.shared.pictures.separating import (
+    MAX_ATTEMPTS,
+    Attempt,
+    Design,
+    Separation,
+    attempts,
+    draw_separation,
+)
 from quizapp.maths.numbers import shape_of
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Block, Formula, Grid, Row, Step, Table, Text

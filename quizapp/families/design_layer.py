@@ -5,12 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from quizapp.families.shared import layers as shown
 from quizapp.families.shared import sliding
-from quizapp.families.shared.layer_design import Design, simplest_layer
-from quizapp.families.shared.layer_working import SIZE_RULE, length_working, parameter_working
-from quizapp.families.shared.settings import require_possible
-from quizapp.families.shared.shape_slips import shape_slips
+from quizapp.families.shared.formulas import extent
+from quizapp.families.shared.networks import questions as shown
+from quizapp.families.shared.networks.design import Design, simplest_layer
+from quizapp.families.shared.networks.settings import require_possible
+from quizapp.families.shared.networks.shape_slips import shape_slips
+from quizapp.families.shared.networks.working import (
+    SIZE_RULE,
+    channel_working,
+    length_working,
+    parameter_working,
+)
 from quizapp.maths.layers import Conv
 from quizapp.maths.network import Passage
 from quizapp.tasks import mistakes as known
@@ -41,11 +47,12 @@ RULE: list[Block] = [
 
 
 def draw(dice: Dice, level: int, flip: bool | None) -> Design:
-    channels, filters = dice.choice((2, 3, 3, 4)), dice.choice((8, 12, 16, 20, 24, 32))
+    channels = dice.choice((2, 3, 3, 4))
+    filters = dice.choice((6, 18, 24, 30, 36, 40))  # Unlike any target size, so the axes are clear.
     stride, goal = dice.choice((2, 3, 4)), dice.randint(8, 16)
     fixed: dict[str, int]
     if level == 1:
-        side = goal = dice.choice((16, 20, 24, 28, 32, 48, 64))
+        side = goal = dice.choice((14, 16, 20, 28, 32, 48, 64))
         fixed = {"kernel_size": dice.choice((3, 5, 7, 9, 11)), "stride": 1}
     elif level == 2:
         padding = dice.randint(0, 5)
@@ -91,7 +98,7 @@ def ask(design: Design) -> Question:
         shown.CONVOLUTION_ARGUMENTS,
         msg("Each setting holds for both height and width."),
         msg("Padding is added on each side."),
-        msg("A window that doesn't fit is dropped."),
+        sliding.DROPPED,
         msg("Any settings that work are right."),
     ]
     return Question(
@@ -174,7 +181,7 @@ def judge(design: Design, answers: Answers) -> Judgement:
     except Refusal as refusal:
         remark = msg("Your layer can't run. {cause}", cause=refusal.message)
         return Judgement(rejected=parts, remarks=[Text(remark)])
-    size = sliding.extent(output[1:])
+    size = extent(output[1:])
     remarks: list[Block] = [
         Text(msg("With your settings, each feature map has the size {size}.", size=size)),
         *length_working(layer, design.input),
@@ -192,9 +199,7 @@ def explain(design: Design) -> Iterator[Step]:
     layer = simplest_layer(design)
     axis = layer.axes(design.input)[0]
     yield Step(msg("Work backwards from the target"), RULE)
-    choice: list[Block] = [
-        Text(msg("Each filter gives one channel, so their number is {n}.", n=layer.out_channels))
-    ]
+    choice: list[Block] = [channel_working(layer, design.input)]
     if design.stride is None:
         choice.append(
             Text(
@@ -237,7 +242,7 @@ def explain(design: Design) -> Iterator[Step]:
 
 FAMILY = Family(
     id="design-layer",
-    title=msg("Design a layer"),
+    title=msg("Designing a layer"),
     skill=msg("I can choose a convolution's settings to get the output shape that I need."),
     rule=RULE,
     position=130,

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from quizapp.families.shared import sliding
-from quizapp.families.shared.convolution_mistakes import map_mistakes
-from quizapp.families.shared.convolution_steps import sweep
+from quizapp.families.shared.convolution.slips import map_mistakes
+from quizapp.families.shared.convolution.steps import sweep
 from quizapp.families.shared.pooling import pooling_sweep
-from quizapp.families.shared.shift_draws import draw_shift
-from quizapp.families.shared.shifts import (
+from quizapp.families.shared.signals.shifts import (
     CHANGED,
     MOVED,
     SAME,
     ShiftedSignal,
     describe_layer,
+    draw_shift,
     outputs,
     relation_of,
     shifted,

@@ -5,17 +5,25 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from quizapp.families.shared.convolution import flipped
-from quizapp.families.shared.exercises import Exercise, one_of
-from quizapp.families.shared.kernels import flipped_if, sum_working
-from quizapp.families.shared.prices import Prices
-from quizapp.families.shared.scenes import WHITE, Forms, Grey, Scene, draw_forms, scene_pixels
+from quizapp.families.shared.convolution.problems import flipped, flipped_if
+from quizapp.families.shared.exercises import Exercise, ExerciseFamily, one_of
+from quizapp.families.shared.formulas import sum_working
+from quizapp.families.shared.pictures.scenes import (
+    WHITE,
+    Forms,
+    Grey,
+    Scene,
+    draw_forms,
+    scene_pixels,
+)
+from quizapp.families.shared.signals import crossings
+from quizapp.families.shared.signals.prices import Prices
 from quizapp.maths.numbers import Exact, Nested, Number, ratio
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Formula, Grid, Picture, Row, Step, Text
 from quizapp.tasks.credit import cells_of
 from quizapp.tasks.dice import Dice
-from quizapp.tasks.family import Family, Judgement, Question
+from quizapp.tasks.family import Judgement, Question
 from quizapp.tasks.mistakes import Mistake, WrongKey
 from quizapp.tasks.parts import Answers, ChoicePart, NumberPart, Option, option_id
 from quizapp.text import Message, Refusal, formula, joined, msg, operand
@@ -195,6 +203,8 @@ class FlatAreas(Exercise):
 
 
 def draw(dice: Dice, level: int, flip: bool | None) -> Exercise:
+    if level == 2 and dice.chance(0.25):
+        return crossings.Crossing(prices=Prices.draw(dice)[0])
     if level < 3:
         source, names = Scene.draw(dice) if level == 1 else Prices.draw(dice)
         dice.shuffle(names)
@@ -214,7 +224,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Exercise:
     )
 
 
-FAMILY = Family(
+FAMILY = ExerciseFamily(
     id="filter-effect",
     title=msg("What a filter does"),
     skill=msg("I can tell from a kernel's weights what it does to a picture or a series."),
@@ -227,6 +237,7 @@ FAMILY = Family(
                 "finds vertical edges, one that compares top with bottom finds horizontal ones."
             )
         ),
+        Text(crossings.SIGNS),
     ],
     position=80,
     requires=["conv2d"],
@@ -236,15 +247,11 @@ FAMILY = Family(
         known.TRANSPOSED_KERNEL,
         SUM_OVERLOOKED,
         EFFECTS_CONFUSED,
+        *crossings.MISTAKES,
         NO_CLAMPING,
         CENTRE_ONLY,
     ],
-    givens=one_of(Matching, FlatAreas),
+    givens=one_of(Matching, crossings.Crossing, FlatAreas),
     draw=draw,
-    ask=lambda givens: givens.ask(),
-    solve=lambda givens: givens.solve(),
-    mistakes=lambda givens: givens.mistakes(),
-    explain=lambda givens: givens.explain(),
-    judge=lambda givens, answers: givens.judge(answers),
     subject=lambda givens: givens.effect if isinstance(givens, Matching) else givens,
 )

@@ -6,14 +6,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
-from quizapp.families.shared import spectra
-from quizapp.families.shared.exercises import Exercise, can_build_on, one_of
-from quizapp.families.shared.kernels import dot, dot_working
+from quizapp.families.shared.exercises import Exercise, ExerciseFamily, one_of
+from quizapp.families.shared.follow_through import can_build_on, following_from
+from quizapp.families.shared.formulas import dot, dot_working
+from quizapp.families.shared.signals import spectra
 from quizapp.maths.numbers import Exact, Vector, array, nested, ratio
 from quizapp.maths.spectra import cosine
 from quizapp.tasks.blocks import Block, Formula, Grid, Slot, Step, Text
 from quizapp.tasks.dice import Dice
-from quizapp.tasks.family import Family, Judgement, Question
+from quizapp.tasks.family import Judgement, Question
 from quizapp.tasks.mistakes import Mistake, WrongKey
 from quizapp.tasks.parts import Answers, ChoicePart, Option, Part, VectorPart, option_id
 from quizapp.text import Message, Refusal, formula, joined, msg, operand
@@ -130,8 +131,7 @@ class Gains(Exercise):
     def judge(self, answers: Answers) -> Judgement:
         if not can_build_on(gains := answers.get("gains"), (len(self.amplitudes),)):
             return Judgement()
-        following = self._following(gains)
-        return Judgement({part: following[part] for part in following if part != "gains"})
+        return following_from("gains", self._following(gains))
 
     def mistakes(self) -> Iterator[WrongKey]:
         gains, reach = self._gains(self.kernel), self._indices[-1]
@@ -210,7 +210,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Exercise:
     return spectra.draw_spectra(dice, flip)
 
 
-FAMILY = Family(
+FAMILY = ExerciseFamily(
     id="fourier",
     title=msg("The convolution theorem"),
     skill=msg("I can tell what a filter does to each frequency, and convolve by way of spectra."),
@@ -237,9 +237,4 @@ FAMILY = Family(
     ],
     givens=one_of(Gains, spectra.Spectra),
     draw=draw,
-    ask=lambda givens: givens.ask(),
-    solve=lambda givens: givens.solve(),
-    mistakes=lambda givens: givens.mistakes(),
-    explain=lambda givens: givens.explain(),
-    judge=lambda givens, answers: givens.judge(answers),
 )

@@ -7,15 +7,17 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, StrictBool, model_validator
 
-from quizapp.families.shared import unsharp
-from quizapp.families.shared.convolution_draws import lopsided
-from quizapp.families.shared.exercises import Exercise, can_build_on, one_of
-from quizapp.families.shared.kernels import dot, dot_working, flipped_if
+from quizapp.families.shared.convolution.draws import lopsided
+from quizapp.families.shared.convolution.problems import flipped_if
+from quizapp.families.shared.exercises import Exercise, ExerciseFamily, one_of
+from quizapp.families.shared.follow_through import can_build_on, following_from
+from quizapp.families.shared.formulas import dot, dot_working
+from quizapp.families.shared.signals import unsharp
 from quizapp.maths.numbers import Exact, Vector, array, nested
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Block, Formula, Grid, Row, Slot, Step, Text
 from quizapp.tasks.dice import Dice
-from quizapp.tasks.family import Family, Judgement, Question
+from quizapp.tasks.family import Judgement, Question
 from quizapp.tasks.mistakes import Mistake, WrongKey
 from quizapp.tasks.parts import Answers, ChoicePart, NumberPart, Option, Part, VectorPart
 from quizapp.text import Refusal, formula, msg
@@ -87,7 +89,11 @@ class Cascade(Exercise):
         room = len(self.first) + len(self.second) + 1
         parts: list[Part] = [VectorPart("result", msg("Combined kernel"), room, True, weight=2)]
         if self.signal:
-            options = [Option(msg("Even")), Option(msg("Odd")), Option(msg("Neither"))]
+            options = [
+                Option(msg("Even (symmetric)")),
+                Option(msg("Odd (antisymmetric)")),
+                Option(msg("Neither")),
+            ]
             apply = msg("Now apply the combined kernel to this signal, without padding.")
             blocks += [Slot("symmetry"), Text(apply), Grid(msg("Signal"), [self.signal])]
             parts += [
@@ -108,8 +114,7 @@ class Cascade(Exercise):
     def judge(self, answers: Answers) -> Judgement:
         if not can_build_on(kernel := answers.get("result")):
             return Judgement()
-        following = self._following(kernel)
-        return Judgement({part: following[part] for part in following if part != "result"})
+        return following_from("result", self._following(kernel))
 
     def mistakes(self) -> Iterator[WrongKey]:
         first, second, key = self.first, self.second, self.solve()
@@ -193,7 +198,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Exercise:
     return Cascade(first=smoothing, second=difference, signal=dice.vector(7, 0, 6), flip=flip)
 
 
-FAMILY = Family(
+FAMILY = ExerciseFamily(
     id="kernel-algebra",
     title=msg("Combining kernels"),
     skill=msg("I can build one kernel from others, by scaling, subtracting and convolving them."),
@@ -218,9 +223,4 @@ FAMILY = Family(
     ],
     givens=one_of(unsharp.Unsharp, Cascade),
     draw=draw,
-    ask=lambda givens: givens.ask(),
-    solve=lambda givens: givens.solve(),
-    mistakes=lambda givens: givens.mistakes(),
-    explain=lambda givens: givens.explain(),
-    judge=lambda givens, answers: givens.judge(answers),
 )

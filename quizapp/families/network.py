@@ -1,17 +1,23 @@
 """Shapes and parameters through a whole CNN, marked with follow-through."""
 
 from collections.abc import Iterator, Sequence
-from typing import Self
 
-from pydantic import model_validator
-
-from quizapp.families.shared import layers as shown
-from quizapp.families.shared.explain_network import layer_steps
-from quizapp.families.shared.flatten_slips import flatten_slips
-from quizapp.families.shared.follow_through import FollowThrough
-from quizapp.families.shared.layer_working import total_working
-from quizapp.families.shared.parameter_slips import miscounted_networks
-from quizapp.families.shared.shape_slips import Slip, carried_on, passage_from, shape_slips
+from quizapp.families.shared.networks import questions as shown
+from quizapp.families.shared.networks.counting import Counting
+from quizapp.families.shared.networks.flatten_slips import FLATTEN_MISTAKES, flatten_slips
+from quizapp.families.shared.networks.parameter_slips import (
+    CONVOLUTION_MISCOUNTS,
+    miscounted_networks,
+)
+from quizapp.families.shared.networks.shape_slips import (
+    CONVOLUTION_SHAPE_MISTAKES,
+    Slip,
+    carried_on,
+    passage_from,
+    shape_slips,
+)
+from quizapp.families.shared.networks.steps import layer_steps
+from quizapp.families.shared.networks.working import total_working
 from quizapp.maths.layers import BatchNorm, Conv, Flatten, Layer, Linear, PassThrough, Pool, Sizes
 from quizapp.maths.network import Passage, at_layer, trace, trace_layers
 from quizapp.tasks import mistakes as known
@@ -22,7 +28,6 @@ from quizapp.tasks.mistakes import WrongKey
 from quizapp.tasks.parts import Answers, CountPart, Part
 from quizapp.text import Shape, joined, msg
 
-MAX_LAYERS = 20
 RULE = Text(
     msg(
         "Go through the layers in order: each one's output is the next one's input. Flatten "
@@ -33,11 +38,7 @@ RULE = Text(
 
 
 class Givens(shown.RunningNetwork):
-    @model_validator(mode="after")
-    def _has_few_parts(self) -> Self:
-        if len(self.layers) > MAX_LAYERS:
-            raise shown.too_many_layers(MAX_LAYERS)
-        return self
+    max_layers = shown.MAX_LAYERS_TRACED
 
 
 def draw(dice: Dice, level: int, flip: bool | None) -> Givens:
@@ -157,7 +158,7 @@ def mistakes(givens: Givens) -> Iterator[WrongKey]:
 
 def judge(givens: Givens, answers: Answers) -> Judgement:
     right = trace(givens).passages
-    marking = FollowThrough(_parts(right), _answers(right), answers)
+    marking = Counting(_answers(right), answers)
     own: list[Passage] = []
     shape, total = givens.input, 0
     for number, passage in enumerate(right, 1):
@@ -191,27 +192,11 @@ FAMILY = Family(
     position=110,
     requires=["parameters"],
     recognises=[
-        known.FLATTEN_CHANNELS_ONLY,
-        known.FLATTEN_NO_CHANNELS,
-        known.FLATTEN_INPUT_SIZE,
-        known.FLATTEN_KERNEL_SIZE,
-        known.MISSING_PLUS_ONE,
-        known.ROUNDED_UP,
-        known.PADDING_ONE_SIDE,
-        known.PADDING_IGNORED,
-        known.STRIDE_IGNORED,
-        known.SIZE_KEPT,
-        known.DEPTH_KEPT,
-        known.DEPTH_MULTIPLIED,
+        *FLATTEN_MISTAKES,
+        *CONVOLUTION_SHAPE_MISTAKES,
         known.POOL_HALVES_CHANNELS,
         known.POOL_STRIDE_ONE,
-        known.NO_BIAS,
-        known.NO_INPUT_CHANNELS,
-        known.ONE_BIAS_PER_LAYER,
-        known.BIAS_PER_CHANNEL,
-        known.BIAS_TWICE,
-        known.ONE_FILTER_ONLY,
-        known.NO_SHARING,
+        *CONVOLUTION_MISCOUNTS,
         known.POOLING_HAS_PARAMETERS,
     ],
     givens=Givens,

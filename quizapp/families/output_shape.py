@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator
 
-from quizapp.families.shared import layers as shown
-from quizapp.families.shared.flatten_slips import flatten_slips
-from quizapp.families.shared.layer_working import (
+from quizapp.families.shared.networks import questions as shown
+from quizapp.families.shared.networks.flatten_slips import flatten_slips
+from quizapp.families.shared.networks.questions import RunningNetwork
+from quizapp.families.shared.networks.shape_slips import (
+    CONVOLUTION_SHAPE_MISTAKES,
+    OUTPUT_PADDING_IGNORED,
+    TRANSPOSED_SHRINKS,
+    carried_on,
+    shape_slips,
+)
+from quizapp.families.shared.networks.working import (
     SIZE_RULE,
     SIZE_SYMBOLS,
     channel_working,
     length_working,
     size_working,
-)
-from quizapp.families.shared.layers import RunningNetwork
-from quizapp.families.shared.shape_slips import (
-    OUTPUT_PADDING_IGNORED,
-    TRANSPOSED_SHRINKS,
-    carried_on,
-    shape_slips,
 )
 from quizapp.maths.layers import Conv, ConvTranspose, Layer, PassThrough, Pool, Sizes
 from quizapp.maths.network import Trace, at_layer, trace
@@ -164,14 +165,7 @@ FAMILY = Family(
     position=50,
     requires=["conv2d", "pooling"],
     recognises=[
-        known.MISSING_PLUS_ONE,
-        known.ROUNDED_UP,
-        known.PADDING_ONE_SIDE,
-        known.PADDING_IGNORED,
-        known.STRIDE_IGNORED,
-        known.SIZE_KEPT,
-        known.DEPTH_KEPT,
-        known.DEPTH_MULTIPLIED,
+        *CONVOLUTION_SHAPE_MISTAKES,
         known.POOL_HALVES_CHANNELS,
         known.POOL_STRIDE_ONE,
         known.AXES_SWAPPED,

@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from quizapp.families.shared import layer_working as working
-from quizapp.families.shared import layers as shown
-from quizapp.families.shared.follow_through import FollowThrough
-from quizapp.families.shared.layers import RunningNetwork
-from quizapp.families.shared.parameter_slips import UNWANTED_BIAS, miscounted_networks
+from quizapp.families.shared.networks import questions as shown
+from quizapp.families.shared.networks import working as working
+from quizapp.families.shared.networks.counting import Counting
+from quizapp.families.shared.networks.parameter_slips import (
+    CONVOLUTION_MISCOUNTS,
+    UNWANTED_BIAS,
+    miscounted_networks,
+)
+from quizapp.families.shared.networks.questions import RunningNetwork
 from quizapp.maths.layers import BatchNorm, Conv, ConvTranspose, Flatten, Layer, PassThrough, Pool
 from quizapp.maths.network import at_layer, trace
 from quizapp.tasks import mistakes as known
@@ -122,7 +126,7 @@ def mistakes(givens: RunningNetwork) -> Iterator[WrongKey]:
 
 def judge(givens: RunningNetwork, answers: Answers) -> Judgement:
     layers = givens.parsed
-    marking = FollowThrough(_parts(layers), solve(givens), answers)
+    marking = Counting(solve(givens), answers)
     if layer := _lone_convolution(layers):
         total = marking.expect("per_filter", working.per_filter(layer)) * layer.out_channels
     else:
@@ -162,14 +166,8 @@ FAMILY = Family(
     position=60,
     requires=["output-shape"],
     recognises=[
-        known.NO_BIAS,
-        known.NO_INPUT_CHANNELS,
-        known.ONE_BIAS_PER_LAYER,
-        known.BIAS_PER_CHANNEL,
-        known.BIAS_TWICE,
+        *CONVOLUTION_MISCOUNTS,
         UNWANTED_BIAS,
-        known.ONE_FILTER_ONLY,
-        known.NO_SHARING,
         known.GROUPS_IGNORED,
         known.POOLING_HAS_PARAMETERS,
         known.BATCHNORM_FOUR,

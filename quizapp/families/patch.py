@@ -5,11 +5,12 @@ from typing import Any, Self
 
 from pydantic import model_validator
 
-from quizapp.families.shared import convolution as conv
-from quizapp.families.shared import convolution_steps as steps
-from quizapp.families.shared import detectors, sliding
-from quizapp.families.shared.convolution_draws import square_kernel
-from quizapp.families.shared.convolution_mistakes import VALUE_MISTAKES, Slip, relu_slips, slips
+from quizapp.families.shared.convolution import problems as conv
+from quizapp.families.shared.convolution import steps as steps
+from quizapp.families.shared.convolution.draws import square_kernel
+from quizapp.families.shared.convolution.slips import VALUE_MISTAKES, Slip, relu_slips, slips
+from quizapp.families.shared.formulas import dot_working, sum_working
+from quizapp.families.shared.pictures import detectors
 from quizapp.maths.numbers import Matrix, Number, array
 from quizapp.tasks.blocks import Formula, Step, Text
 from quizapp.tasks.dice import Dice
@@ -67,7 +68,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Givens:
     bias = dice.choice([bias for bias in range(-5, 6) if bias and total + bias])
     if (total + bias < 0) != dice.chance(0.19):
         kernel, bias = -kernel, -bias
-    weights = [conv.flipped(rows) if flip else rows for rows in kernel.tolist()]
+    weights = [conv.flipped_if(flip, rows) for rows in kernel.tolist()]
     return Givens(op="conv2d", input=patch, kernel=(weights,), bias=(bias,), flip=flip, relu=True)
 
 
@@ -77,7 +78,7 @@ def _draw_detector(dice: Dice, flip: bool) -> Givens:
     best = int(detectors.strongest_response(weights))
     responses = dice.choices((range(-best, 1), range(1, best), (best,)), weights=(21, 40, 39))[0]
     patch = dice.choice(detectors.patches_by_response(weights)[dice.choice(responses)])
-    kernel = conv.flipped(weights) if flip else weights
+    kernel = conv.flipped_if(flip, weights)
     return Givens(op="conv2d", input=(patch,), kernel=((kernel,),), flip=flip, relu=True)
 
 
@@ -156,15 +157,12 @@ def explain(givens: Givens) -> Iterator[Step]:
     yield Step(msg("Pair values and weights"), [Text(steps.MULTIPLY), *steps.first_window(givens)])
     values, weights = conv.factors(givens)
     shares = (values * weights).sum(axis=(1, 2)).tolist()
-    lines = zip(values[:, 0], weights[:, 0], shares, strict=True)
-    yield Step(
-        msg("Add the products"),
-        [Formula(formula("{} = {}", steps.products(x, w), share)) for x, w, share in lines],
-    )
+    pairs = zip(values[:, 0].tolist(), weights[:, 0].tolist(), strict=True)
+    yield Step(msg("Add the products"), [dot_working(x, w) for x, w in pairs])
     total, bias = conv.weighted_sums(givens).item(), conv.bias_of(givens)
     if len(terms := [*shares, bias] if bias else shares) > 1:
-        addition = Formula(formula("{} = {}", sliding.added(terms), total))
-        yield Step(msg("Complete the sum"), [*map(Text, steps.summing_rules(givens)), addition])
+        rules = map(Text, steps.summing_rules(givens))
+        yield Step(msg("Complete the sum"), [*rules, sum_working(terms)])
     if givens.relu:
         yield Step(msg("Apply ReLU"), [Text(steps.RELU), Formula(steps.relu_working(total))])
     if detector := givens.detector:

@@ -110,10 +110,7 @@ def _placing_mistakes(givens: Givens) -> Iterator[WrongKey]:
     if all(axis.span <= axis.padded_length for axis in axes) and cells_counted(stepwise).all():
         yield known.POOL_STRIDE_ONE.gives(
             solve(stepwise),
-            msg(
-                "You moved the window by one cell at a time. The stride is {stride}.",
-                stride=sliding.setting([axis.stride for axis in axes]),
-            ),
+            sliding.stride_left_out(axes),
         )
     if output_size(overhanging.axes) != output_size(axes) and cells_counted(overhanging).all():
         yield known.LEFTOVER_KEPT.gives(
@@ -123,7 +120,7 @@ def _placing_mistakes(givens: Givens) -> Iterator[WrongKey]:
     if sliding.has_padding(axes) and all(axis.span <= axis.length for axis in axes):
         yield known.PADDING_IGNORED.gives(
             solve(givens.but(padding=0)),
-            msg("You left out the padding. The first window starts in it, not at the first value."),
+            sliding.PADDING_LEFT_OUT,
         )
 
 

@@ -6,7 +6,9 @@ from typing import Self
 
 from pydantic import model_validator
 
-from quizapp.families.shared import layers as shown
+from quizapp.families.shared import sliding
+from quizapp.families.shared.formulas import dilated_span
+from quizapp.families.shared.networks import questions as shown
 from quizapp.maths.layers import BatchNorm, Conv, Layer, PassThrough, Pool
 from quizapp.maths.network import trace
 from quizapp.maths.receptive_field import reaches_along
@@ -119,7 +121,7 @@ def mistakes(givens: Givens) -> Iterator[WrongKey]:
     )
     yield known.DILATION_IGNORED.gives(
         _field([window._replace(dilation=1) for window in windows]),
-        msg("You ignored the dilation. It spreads the window over more cells."),
+        sliding.DILATION_LEFT_OUT,
     )
     yield known.LAYERS_REVERSED.gives(
         _field(windows[::-1]),
@@ -145,7 +147,8 @@ def explain(givens: Givens) -> Iterator[Step]:
     windows = _windows(givens)
     yield Step(msg("Keep track of the field and the jump"), RULE)
     spans: list[list[Sayable]] = [
-        [number, _span(window), window.stride] for number, window in windows.items()
+        [number, dilated_span(window) if window.dilation > 1 else window.size, window.stride]
+        for number, window in windows.items()
     ]
     header = [msg("Layer"), msg("Span k"), msg("Stride s")]
     yield Step(msg("Note each layer's window"), [Table(header, spans)])
@@ -167,12 +170,6 @@ def explain(givens: Givens) -> Iterator[Step]:
             Formula(formula("r = {}", reaches[-1].field)),
         ],
     )
-
-
-def _span(window: Axis) -> Sayable:
-    if window.dilation == 1:
-        return window.size
-    return formula("{}·({} − 1) + 1 = {}", window.dilation, window.size, window.span)
 
 
 FAMILY = Family(

@@ -6,18 +6,20 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, StrictStr, model_validator
 
-from quizapp.families.shared import layers as shown
-from quizapp.families.shared import sliding
-from quizapp.families.shared.follow_through import FollowThrough
-from quizapp.families.shared.layer_working import channel_working, length_working
-from quizapp.families.shared.shape_slips import shape_slips
-from quizapp.families.shared.tensor_slips import TENSOR_MISTAKES, channels_last, tensor_slips
+from quizapp.families.shared.formulas import extent
+from quizapp.families.shared.networks import questions as shown
+from quizapp.families.shared.networks.shape_slips import CONVOLUTION_SHAPE_MISTAKES, shape_slips
+from quizapp.families.shared.networks.tensor_slips import (
+    TENSOR_MISTAKES,
+    channels_last,
+    tensor_slips,
+)
+from quizapp.families.shared.networks.working import channel_working, length_working
 from quizapp.maths.layer_parser import parse_layer
 from quizapp.maths.layers import Conv
 from quizapp.maths.model import Model
 from quizapp.maths.network import Passage
 from quizapp.maths.windows import Size
-from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Code, Formula, Step, Table, Text
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.family import Family, Judgement, Question
@@ -131,7 +133,7 @@ def _describe_input(givens: Givens) -> list[Message]:
             "A sample has {n} channel, of size {size}.",
             "A sample has {n} channels, each of size {size}.",
             givens.input[0],
-            size=sliding.extent(givens.input[1:]),
+            size=extent(givens.input[1:]),
         ),
     ]
 
@@ -139,11 +141,7 @@ def _describe_input(givens: Givens) -> list[Message]:
 def ask(givens: Givens) -> Question:
     conv = givens.conv
     opening = [*_describe_input(givens), msg("Give the shapes as PyTorch prints them.")]
-    groups = (
-        [Text(msg("With groups, the channels and the filters are split into that many groups."))]
-        if conv.groups > 1
-        else []
-    )
+    groups = [Text(shown.GROUPS)] if conv.groups > 1 else []
     code = Code(f"conv = nn.{conv}\ny = conv(x)")
     return Question(
         [Text(joined(" ", opening)), code, ORDER, *shown.size_conventions([conv]), *groups],
@@ -166,20 +164,16 @@ def mistakes(givens: Givens) -> Iterator[WrongKey]:
     yield from tensor_slips(conv, solve(givens))
     passage = Passage(conv, Shape(givens.input), conv.output(givens.input))
     for mistake, output, feedback in shape_slips(passage):
-        if mistake in FAMILY.recognises:
-            yield mistake.gives({"output": (givens.batch, *output)}, feedback)
+        yield mistake.gives({"output": (givens.batch, *output)}, feedback)
 
 
 def judge(givens: Givens, answers: Answers) -> Judgement:
     """Whoever orders the input's axes wrongly may order the output's in the same way."""
     key = solve(givens)
-    marking = FollowThrough(_parts(givens), key, answers)
-    if "input" in key:
-        for order in permutations(range(len(key["input"]))):
-            if answers.get("input") == tuple([key["input"][axis] for axis in order]):
-                marking.expect("output", tuple([key["output"][axis] for axis in order]))
-                break
-    return marking.judgement()
+    for order in permutations(range(len(key["input"]))) if "input" in key else ():
+        if answers.get("input") == tuple([key["input"][axis] for axis in order]):
+            return Judgement({"output": tuple([key["output"][axis] for axis in order])})
+    return Judgement()
 
 
 def explain(givens: Givens) -> Iterator[Step]:
@@ -214,7 +208,7 @@ def explain(givens: Givens) -> Iterator[Step]:
     )
 
 
-FAMILY: Family[Givens] = Family(
+FAMILY = Family(
     id="tensor-shapes",
     title=msg("Tensor shapes in PyTorch"),
     skill=msg("I can give the shapes of a convolution's input, weights and output in PyTorch."),
@@ -224,14 +218,7 @@ FAMILY: Family[Givens] = Family(
     introductory=False,
     recognises=[
         *TENSOR_MISTAKES,
-        known.MISSING_PLUS_ONE,
-        known.ROUNDED_UP,
-        known.SIZE_KEPT,
-        known.STRIDE_IGNORED,
-        known.PADDING_IGNORED,
-        known.PADDING_ONE_SIDE,
-        known.DEPTH_KEPT,
-        known.DEPTH_MULTIPLIED,
+        *CONVOLUTION_SHAPE_MISTAKES,
     ],
     givens=Givens,
     draw=draw,

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from quizapp.families.shared import layers as shown
-from quizapp.families.shared.follow_through import FollowThrough
-from quizapp.families.shared.layer_comparison import (
+from quizapp.families.shared.networks import questions as shown
+from quizapp.families.shared.networks.comparison import (
     DENSE_AS_LOCAL,
     STILL_SHARED,
     Comparison,
@@ -13,9 +12,10 @@ from quizapp.families.shared.layer_comparison import (
     compared_count,
     comparison_slips,
 )
-from quizapp.families.shared.layer_working import length_working, parameter_working
-from quizapp.families.shared.parameter_slips import miscounts
-from quizapp.families.shared.shape_slips import shape_slips
+from quizapp.families.shared.networks.counting import Counting
+from quizapp.families.shared.networks.parameter_slips import CONVOLUTION_MISCOUNTS, miscounts
+from quizapp.families.shared.networks.shape_slips import shape_slips
+from quizapp.families.shared.networks.working import length_working, parameter_working
 from quizapp.maths.layers import Sizes
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.blocks import Formula, Step, Text
@@ -117,7 +117,7 @@ def mistakes(givens: Comparison) -> Iterator[WrongKey]:
 
 def judge(givens: Comparison, answers: Answers) -> Judgement:
     key = solve(givens)
-    marking = FollowThrough(_parts(givens), key, answers)
+    marking = Counting(key, answers)
     positions = marking.expect("positions", key["positions"])
     parameters = marking.expect("parameters", key["parameters"])
     marking.expect(
@@ -165,19 +165,13 @@ FAMILY = Family(
     position=90,
     requires=["parameters"],
     recognises=[
-        known.NO_SHARING,
         STILL_SHARED,
         DENSE_AS_LOCAL,
         POSITIONS_IN_A_ROW,
         known.MISSING_PLUS_ONE,
         known.SIZE_KEPT,
         known.DEPTH_MULTIPLIED,
-        known.ONE_FILTER_ONLY,
-        known.NO_BIAS,
-        known.NO_INPUT_CHANNELS,
-        known.ONE_BIAS_PER_LAYER,
-        known.BIAS_PER_CHANNEL,
-        known.BIAS_TWICE,
+        *CONVOLUTION_MISCOUNTS,
     ],
     givens=Comparison,
     draw=draw,

@@ -18,20 +18,26 @@ def cells_of(value: Any) -> list[Any]:
 
 def right_cells(given: Any, expected: Any) -> list[bool] | None:
     """Whether each cell is right, or None if the answer has the wrong size."""
+    if given == expected:
+        return [True] * len(cells_of(expected))
     if shape_of(given) != shape_of(expected):
         return None
     return list(map(_cell_agrees, cells_of(given), cells_of(expected)))
 
 
 def agrees(given: Any, expected: Any) -> bool:
-    return bool(given == expected) or all(right_cells(given, expected) or [False])
+    if not (isinstance(given, tuple) and isinstance(expected, tuple)):
+        return _cell_agrees(given, expected)
+    return len(given) == len(expected) and all(map(agrees, given, expected))
 
 
 def _cell_agrees(given: Any, expected: Any) -> bool:
     """Exact, except that a value with more than two decimals may be rounded to two or more."""
     if given == expected:
         return True
-    if given is None or type(expected) is not Fraction or 10**_PLACES % expected.denominator == 0:
+    if type(expected) is not Fraction or 10**_PLACES % expected.denominator == 0:
+        return False
+    if not isinstance(given, int | Fraction):
         return False
     if (decimal := exact_decimal(Fraction(given))) is None:
         return False

@@ -2,8 +2,14 @@
 
 import random
 import secrets
+from collections.abc import Callable
+from typing import TypeVar
 
 from quizapp.maths.numbers import Matrix, Vector
+
+REDRAWS = 60
+
+T = TypeVar("T")
 
 
 class Dice(random.Random):
@@ -20,6 +26,14 @@ class Dice(random.Random):
 
     def nonzero(self, limit: int) -> int:
         return self.choice((-1, 1)) * self.randint(1, limit)
+
+
+def redrawn(draw: Callable[[], T], suits: Callable[[T], bool]) -> T:
+    """The first draw that suits. Redrawing is bounded, so the last one may have to do."""
+    for _ in range(REDRAWS):
+        if suits(drawn := draw()):
+            break
+    return drawn
 
 
 def secret_seed() -> str:

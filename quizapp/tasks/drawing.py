@@ -5,10 +5,8 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-from quizapp.tasks.dice import Dice
+from quizapp.tasks.dice import REDRAWS, Dice
 from quizapp.tasks.family import LEVELS, Family, Task
-
-_REDRAWS = 60
 
 
 def draw_tasks(
@@ -36,7 +34,7 @@ def draw_task(
     subject = family.subject
     covered = {subject(old.givens) for old in avoiding if old.family is family} if subject else ()
     ranked = []
-    for task in islice(draw_tasks(family, level, seed, flip), _REDRAWS):
+    for task in islice(draw_tasks(family, level, seed, flip), REDRAWS):
         shortfall = (
             exposing is not None and not reveals(task, exposing),
             task in avoiding,
@@ -60,16 +58,14 @@ def _stands_alone(task: Task, mistake_id: str) -> bool:
     )
 
 
-@cache
 def levels_revealing(
     family: Family[Any], mistake_id: str, flip: bool | None = None
 ) -> tuple[int, ...]:
     """The levels at which a task can be drawn to expose the mistake."""
-    return tuple(
-        level
-        for level in LEVELS
-        if any(
-            reveals(task, mistake_id)
-            for task in islice(draw_tasks(family, level, "survey", flip), _REDRAWS)
-        )
-    )
+    return tuple([level for level in LEVELS if mistake_id in _revealed(family, level, flip)])
+
+
+@cache
+def _revealed(family: Family[Any], level: int, flip: bool | None) -> frozenset[str]:
+    tasks = islice(draw_tasks(family, level, "survey", flip), REDRAWS)
+    return frozenset(wrong.mistake.id for task in tasks for wrong in task.wrong_keys)

@@ -52,6 +52,9 @@ class Family(Generic[GivensT]):
     introductory: bool = True
     """False keeps it to the university track."""
     recognises: Sequence[Mistake]
+    """The mistakes that a task can be drawn for, and so be practised. A teacher's own givens may
+    reveal others too, such as a flattening slip in `output-shape`: those are named all the same.
+    """
 
     givens: type[GivensT]
     draw: Callable[[Dice, int, bool | None], GivensT]

@@ -1,5 +1,6 @@
 """Marks an answer and names the mistakes in it."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,7 +39,7 @@ class PartGrade:
 
     @property
     def status(self) -> Status:
-        return status_of(self.credit)
+        return "wrong" if not any(self.cells) else "correct" if all(self.cells) else "partial"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +61,7 @@ def grade(task: Task, typed: Mapping[str, object], axes: AxisOrder = "chw") -> G
     judge = task.family.judge
     judgement = judge(task.givens, answers) if judge else _NO_JUDGEMENT
     marks = {part.id: _mark(task, part.id, answers.get(part.id), judgement) for part in parts}
-    earned = sum([marks[part.id].credit * part.weight for part in parts])
-    score = Fraction(earned, sum([part.weight for part in parts]))
+    score = _weighted_mean(parts, marks)
     if score == 1:
         return Grade(score, marks, (), judgement.remarks)
 
@@ -69,7 +69,8 @@ def grade(task: Task, typed: Mapping[str, object], axes: AxisOrder = "chw") -> G
     for wrong in (*_matching(task, answers, marks), *judgement.diagnosed):
         found.setdefault(wrong.mistake.id, wrong)
     sizes = [_wrong_size(part) for part in parts if marks[part.id].wrong_size]
-    return Grade(score, marks, tuple(found.values()), (*sizes, *judgement.remarks))
+    remarks = (*sizes, *_broken_chain(parts, marks), *judgement.remarks)
+    return Grade(score, marks, tuple(found.values()), remarks)
 
 
 def _mark(task: Task, part_id: str, given: Any, judgement: Judgement) -> PartGrade:
@@ -83,6 +84,14 @@ def _mark(task: Task, part_id: str, given: Any, judgement: Judgement) -> PartGra
     return PartGrade(given, cells or (), wrong_size=cells is None)
 
 
+def _weighted_mean(parts: Sequence[Part], marks: Mapping[str, PartGrade]) -> Fraction:
+    """Summed in whole numbers, as adding fractions would take most of the grading's time."""
+    marked = [(part.weight, cells) for part in parts if (cells := marks[part.id].cells)]
+    common = math.lcm(*[len(cells) for _, cells in marked])
+    earned = sum([weight * sum(cells) * common // len(cells) for weight, cells in marked])
+    return Fraction(earned, common * sum([part.weight for part in parts]))
+
+
 def _matching(task: Task, answers: Answers, marks: Mapping[str, PartGrade]) -> list[WrongKey]:
     """The wrong keys that explain the answer.
 
@@ -91,16 +100,18 @@ def _matching(task: Task, answers: Answers, marks: Mapping[str, PartGrade]) -> l
     Where many answers are right, a wrong key is one whole design, and all of it must match.
     """
     designs = task.family.many_answers
+    faulty = [part for part in answers if marks[part].status != "correct"]
     whole, partial = [], []
     for wrong in task.wrong_keys:
+        shared = [part for part in faulty if part in wrong.answers]
+        if not any(agrees(answers[part], wrong.answers[part]) for part in shared):
+            continue
         matches = {
             part: agrees(answers[part], value)
             for part, value in wrong.answers.items()
             if part in answers and (designs or value != task.key[part])
         }
-        if not any(same and marks[part].status != "correct" for part, same in matches.items()):
-            continue
-        if all(matches.values()):
+        if matches and all(matches.values()):
             whole.append(wrong)
         elif any(same and _is_distinctive(answers[part]) for part, same in matches.items()):
             partial.append(wrong)
@@ -110,6 +121,24 @@ def _matching(task: Task, answers: Answers, marks: Mapping[str, PartGrade]) -> l
 def _is_distinctive(value: Any) -> bool:
     """A ticked option or a zero is reached in too many ways to prove a mistake by itself."""
     return not isinstance(value, str) and any(cells_of(value))
+
+
+def _broken_chain(parts: Sequence[Part], marks: Mapping[str, PartGrade]) -> list[Block]:
+    """Where a later part was marked from the student's own values, names the first slip."""
+    if not any(mark.followed_through for mark in marks.values()):
+        return []
+    answered = [part for part in parts if marks[part.id].read_as is not None]
+    slips = [part for part in answered if marks[part.id].status != "correct"]
+    return [
+        Text(
+            msg(
+                "Your first slip is at “{part}”. What rightly follows from your own values "
+                "still earns credit.",
+                part=part.label,
+            )
+        )
+        for part in slips[:1]
+    ]
 
 
 def _wrong_size(part: Part) -> Block:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from quizapp.families.conv2d import FAMILY
-from quizapp.families.shared.convolution_steps import explain_convolution
+from quizapp.families.shared.convolution.steps import explain_convolution
 from quizapp.maths.convolution import Convolution
 from quizapp.tasks.blocks import Sweep
 from quizapp.tasks.dice import Dice

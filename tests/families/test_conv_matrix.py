@@ -90,3 +90,8 @@ def test_odd_givens_work(givens):
 def test_unusable_givens_are_refused(change):
     with pytest.raises(Refusal):
         FAMILY.task({**LINE, **change})
+
+
+def test_a_matrix_of_zeros_earns_nothing():
+    task = FAMILY.task({"op": "conv1d", "input": [[1, 2, 3, 4]], "kernel": [[[1, -1]]]})
+    assert grade(task, {"result": [[0] * 4] * 3}).score == 0

@@ -1,16 +1,16 @@
 """What must hold for every family and level. A new family is covered without a change here."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
-from functools import lru_cache
-from statistics import mean
+from statistics import fmean
 
 import pytest
 
-from quizapp.families import FAMILY_IDS, find_family
+from quizapp.families import FAMILY_IDS, all_families, all_mistakes, find_family
 from quizapp.maths import exact_json
 from quizapp.render.blocks import view_blocks, view_steps
 from quizapp.render.questions import view_question, written_line, written_rows
+from quizapp.tasks.blocks import Text
 from quizapp.tasks.credit import cells_of, right_cells
 from quizapp.tasks.drawing import draw_task, levels_revealing
 from quizapp.tasks.family import LEVELS
@@ -22,14 +22,17 @@ SEEDS = 500
 SPOKEN_SEEDS = 12
 
 
-@lru_cache(maxsize=1)
-def drawn(family_id, level):
-    return [draw_task(find_family(family_id), level, str(seed)) for seed in range(SEEDS)]
-
-
 def main_part(task):
     parts = task.question.parts
     return next((part for part in parts if part.id == "result"), parts[-1])
+
+
+def names_the_first_slip(remark):
+    return isinstance(remark, Text) and remark.text.template.startswith("Your first slip")
+
+
+def zeros_like(value):
+    return tuple(map(zeros_like, value)) if isinstance(value, tuple) else 0
 
 
 def through_json(value):
@@ -42,51 +45,68 @@ def through_json(value):
     ids=lambda param: f"{param[0]}-{param[1]}",
 )
 def tasks(request):
-    return drawn(*request.param)
+    """One for each seed. Equal tasks are one object, so that each is worked out only once."""
+    family_id, level = request.param
+    drawn = [draw_task(find_family(family_id), level, str(seed)) for seed in range(SEEDS)]
+    first = {}
+    return [first.setdefault(task, task) for task in drawn]
 
 
-def test_the_key_scores_one(tasks):
-    for task in tasks:
-        result = grade(task, through_json(task.key))
-        assert (result.score, result.mistakes) == (1, ()), task.givens
-        assert set(task.key) == {part.id for part in task.question.parts}
+@pytest.fixture(scope="module")
+def distinct(tasks):
+    return list(dict.fromkeys(tasks))
 
 
-def test_each_mistake_scores_less_and_is_named(tasks):
-    for task in tasks:
+def test_the_key_scores_one(distinct):
+    for task in distinct:
+        result = grade(task, task.key)
+        assert (result.score, result.mistakes, result.parts.keys()) == (1, (), task.key.keys())
+        assert not any(part.followed_through for part in result.parts.values()), task.givens
+
+
+def test_each_mistake_scores_less_and_is_named(distinct):
+    for task in distinct:
+        made = defaultdict(set)
         for wrong in task.wrong_keys:
-            result = grade(task, {**task.key, **wrong.answers})
-            assert result.score < 1, (wrong.mistake.id, task.givens)
-            assert wrong.mistake in [named.mistake for named in result.mistakes], task.givens
             assert wrong.mistake in task.family.recognises
+            made[tuple({**task.key, **wrong.answers}.items())].add(wrong.mistake.id)
+        for answers, mistakes in made.items():
+            result = grade(task, dict(answers))
+            assert result.score < 1, (mistakes, task.givens)
+            assert mistakes <= {named.mistake.id for named in result.mistakes}, task.givens
+            if any(part.followed_through for part in result.parts.values()):
+                assert any(map(names_the_first_slip, result.remarks)), (mistakes, task.givens)
 
 
-def test_tasks_vary(tasks):
-    parts = [part for task in tasks for part in task.question.parts]
-    if all(isinstance(main_part(task), ChoicePart) for task in tasks):
+def test_tasks_vary(distinct):
+    parts = [part for task in distinct for part in task.question.parts]
+    if all(isinstance(main_part(task), ChoicePart) for task in distinct):
         enough = 30
     elif all(isinstance(part, CountPart | ShapePart | ChoicePart) for part in parts):
         enough = 50
     else:
         enough = 200
-    assert len(set(tasks)) >= enough
+    assert len(distinct) >= enough
 
 
 def test_no_constant_answer_pays(tasks):
     parts = [main_part(task) for task in tasks]
     commonest = Counter(task.key[part.id] for task, part in zip(tasks, parts, strict=True))
-    luck = mean(1 / len(part.options) if isinstance(part, ChoicePart) else 0 for part in parts)
+    luck = fmean(1 / len(part.options) if isinstance(part, ChoicePart) else 0 for part in parts)
     assert commonest.most_common(1)[0][1] / SEEDS <= max(0.25, luck + 0.1), commonest.most_common(3)
 
 
 def test_zeros_earn_little(tasks):
-    credits = [
-        mean(cell == 0 for cell in cells_of(task.key[part.id]))
-        for task in tasks
-        for part in task.question.parts
-        if isinstance(part, GridPart | VectorPart) and not task.family.many_answers
-    ]
-    assert not credits or mean(credits) < 1 / 3
+    shares = defaultdict(list)
+    for task in tasks:
+        for part in task.question.parts:
+            if isinstance(part, GridPart | VectorPart):
+                cells = cells_of(task.key[part.id])
+                shares[part.id].append(cells.count(0) / len(cells))
+    # Only where keys are sparse can zeros earn that much, so only there must they be graded.
+    for part in [part for part in shares if fmean(shares[part]) >= 1 / 3]:
+        results = [grade(task, {part: zeros_like(task.key[part])}) for task in tasks]
+        assert fmean(result.parts[part].credit for result in results) < 1 / 3, part
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)
@@ -105,24 +125,25 @@ def test_no_option_stands_out_by_position_or_length(tasks, lang):
     assert all(won <= luck + 0.1 * SEEDS for won in wins.values()), (wins, luck)
 
 
-def test_drawn_keys_have_at_most_two_decimals(tasks):
-    cells = [cell for task in tasks for value in task.key.values() for cell in cells_of(value)]
+def test_drawn_keys_have_at_most_two_decimals(distinct):
+    cells = [cell for task in distinct for value in task.key.values() for cell in cells_of(value)]
     assert all(isinstance(cell, str | int | Fraction) for cell in cells)
     assert all(100 % cell.denominator == 0 for cell in cells if not isinstance(cell, str))
 
 
-def test_stored_givens_give_the_same_task(tasks):
-    for task in tasks[:50]:
+def test_givens_and_keys_survive_json(distinct):
+    for task in distinct[:50]:
         assert task.family.task(through_json(task.givens)) == task
+        assert grade(task, through_json(task.key)).score == 1
 
 
 @pytest.mark.parametrize(("lang", "axes"), [("en", "chw"), ("de", "chw"), ("pl", "hwc")])
 def test_everything_can_be_said_and_the_printed_key_typed_back(tasks, lang, axes):
     say = translator(lang, axes)
+    assert view_blocks(tasks[0].family.rule, say)
     for task in tasks[:SPOKEN_SEEDS]:
         question = view_question(task.question, say)
-        assert len(view_steps(task.steps, say)) >= 1
-        assert view_blocks(task.family.rule, say)
+        assert len(view_steps(task.steps, say)) >= 2
         assert all(say(wrong.feedback) for wrong in task.wrong_keys)
         typed = {}
         for part, view in zip(task.question.parts, question.parts, strict=True):
@@ -133,8 +154,8 @@ def test_everything_can_be_said_and_the_printed_key_typed_back(tasks, lang, axes
         assert grade(task, typed, axes).score == 1, typed
 
 
-def test_a_mistake_of_another_size_can_be_written_down(tasks):
-    for task in tasks:
+def test_a_mistake_of_another_size_can_be_written_down(distinct):
+    for task in distinct:
         fixed = [
             part.id
             for part in task.question.parts
@@ -159,3 +180,8 @@ def test_prerequisites_come_earlier_and_on_the_same_track(family_id):
     for required in map(find_family, family.requires):
         assert required.position < family.position
         assert required.introductory or not family.introductory
+
+
+def test_one_id_stands_for_one_mistake():
+    mistakes = all_mistakes()
+    assert all(mistakes[each.id] == each for f in all_families() for each in f.recognises)

@@ -5,8 +5,8 @@ import pytest
 from scipy import ndimage
 
 from quizapp.families.filter_effect import FAMILY
-from quizapp.families.shared.prices import Prices
-from quizapp.families.shared.scenes import Scene
+from quizapp.families.shared.pictures.scenes import Scene
+from quizapp.families.shared.signals.prices import Prices
 from quizapp.tasks.drawing import draw_task
 from quizapp.tasks.grading import grade
 from quizapp.text import Refusal, translator
@@ -43,6 +43,8 @@ def test_only_the_right_option_shows_what_scipy_makes_of_the_question(level, fli
     apply = ndimage.convolve if flip else ndimage.correlate
     for seed in range(60):
         task = draw_task(FAMILY, level, str(seed), flip)
+        if task.givens.kind != "matching":
+            continue
         source, _, kernel = task.question.blocks[-1].items
         expected = apply(shown(source), shown(kernel), mode="nearest")
         if level == 1:
@@ -92,6 +94,27 @@ def test_the_difference_of_gaussians_crosses_zero_at_the_jump():
     assert output[29] == -output[30] == -4
 
 
+def test_a_crossing_leads_back_to_the_jump_in_the_hidden_prices():
+    tasks = [draw_task(FAMILY, 2, str(seed)) for seed in range(120)]
+    crossings = [task for task in tasks if task.givens.kind == "crossing"]
+    assert len(crossings) > 15
+    for task in crossings:
+        kernel, output = map(shown, task.question.blocks[-1].items[::2])
+        prices = shown(task.givens.prices.original())
+        assert np.allclose(output, ndimage.convolve(prices, kernel, mode="nearest"))
+        steps = np.diff(ndimage.median_filter(prices, 3))
+        day = abs(steps).argmax() + 1
+        when, way = (
+            translator()(part.options["ab".index(task.key[part.id])].text)
+            for part in task.question.parts
+        )
+        assert (when, way) == (
+            f"Around day {day}",
+            "It rises." if steps[day - 1] > 0 else "It falls.",
+        )
+        assert output[day - 1] * steps[day - 1] < 0 < output[day] * steps[day - 1]
+
+
 @pytest.mark.parametrize(
     ("choice", "flip", "mistake"),
     [
@@ -120,8 +143,8 @@ def test_a_wrong_sum_costs_once_but_zeros_earn_nothing():
 @pytest.mark.parametrize(
     ("givens", "cause"),
     [
-        ([], "matching, flat-areas"),
-        ({"kind": ["matching"]}, "matching, flat-areas"),
+        ([], "matching, crossing, flat-areas"),
+        ({"kind": ["matching"]}, "matching, crossing, flat-areas"),
         ({**EDGES, "effect": "sharpen"}, "include the effect"),
         ({**EDGES, "options": ["edge-right", "edge-right"]}, "must differ"),
         ({**EDGES, "options": ["edge-right", "box"]}, "come from: blur"),

@@ -80,6 +80,7 @@ def test_a_wrong_sum_costs_once():
     assert result.score == Fraction(2, 5)
     assert [part.followed_through for part in result.parts.values()] == [False, True, True]
     assert not result.mistakes
+    assert "first slip is at “Weighted sum”" in translator("en")(result.remarks[0].text)
 
 
 def test_relu_is_diagnosed_on_the_students_own_sum():

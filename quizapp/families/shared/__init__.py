@@ -1,1 +1,1 @@
-"""What several families need. A family imports from here, never from another family."""
+"""What families are built from. Each module here serves many; each package holds one topic."""

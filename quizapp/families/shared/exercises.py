@@ -1,14 +1,14 @@
 """For families whose levels are different exercises, each with givens of its own kind."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
-from typing import Any, TypeGuard
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from operator import methodcaller
+from typing import Any
 
 from quizapp.maths.model import Model
-from quizapp.maths.numbers import Nested, shape_of
 from quizapp.tasks.blocks import Step
-from quizapp.tasks.credit import cells_of
-from quizapp.tasks.family import Judgement, Question
+from quizapp.tasks.family import Family, Judgement, Question
 from quizapp.tasks.mistakes import WrongKey
 from quizapp.tasks.parts import Answers
 from quizapp.text import Refusal, msg
@@ -52,7 +52,16 @@ def one_of(*exercises: type[Exercise]) -> type[Exercise]:
     return Givens
 
 
-def can_build_on(value: object, shape: tuple[int, ...] | None = None) -> TypeGuard[Nested]:
-    """Whether later parts can be marked from this answer. Nothing but zeros is no attempt."""
-    cells = cells_of(value)
-    return None not in cells and any(cells) and shape in (None, shape_of(value))
+def _judge(exercise: Exercise, answers: Answers) -> Judgement:
+    return exercise.judge(answers)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class ExerciseFamily(Family[Exercise]):
+    """Leaves everything but drawing to the exercise."""
+
+    ask: Callable[[Exercise], Question] = methodcaller("ask")
+    solve: Callable[[Exercise], Answers] = methodcaller("solve")
+    mistakes: Callable[[Exercise], Iterable[WrongKey]] = methodcaller("mistakes")
+    explain: Callable[[Exercise], Iterable[Step]] = methodcaller("explain")
+    judge: Callable[[Exercise, Answers], Judgement] | None = _judge

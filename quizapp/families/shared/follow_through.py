@@ -1,69 +1,56 @@
-"""Marks answers about a chain of layers so that one early slip costs once."""
+"""Marks parts that build on each other, so that one early slip costs once."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Collection, Iterable
+from typing import Any, TypeGuard
 
-from quizapp.families.shared.parameter_slips import miscounts
-from quizapp.maths.network import Passage, at_layer
-from quizapp.tasks.blocks import Text
-from quizapp.tasks.credit import cells_of
+from quizapp.maths.numbers import Nested, shape_of
+from quizapp.tasks.credit import agrees, cells_of
 from quizapp.tasks.family import Judgement
 from quizapp.tasks.mistakes import WrongKey
-from quizapp.tasks.parts import Answers, Part
-from quizapp.text import msg
+from quizapp.tasks.parts import Answers
 
 
-def _miscounted(part: str, number: int, passage: Passage) -> Iterator[WrongKey]:
-    for miscount in miscounts(passage):
-        yield miscount.mistake.gives({part: miscount.total}, at_layer(number, miscount.feedback))
+def can_build_on(value: object, shape: tuple[int, ...] | None = None) -> TypeGuard[Nested]:
+    """Whether later parts can be marked from this answer. Nothing but zeros is no attempt."""
+    cells = cells_of(value)
+    return None not in cells and any(cells) and shape in (None, shape_of(value))
+
+
+def mere_zeros(key: Answers, answers: Answers) -> list[str]:
+    """The parts filled with zeros, which would earn too much where a key is sparse."""
+    zeros = [part for part, value in answers.items() if not any(cells_of(value))]
+    return [part for part in zeros if any(cells_of(key[part]))]
+
+
+def following_from(part: str, consequences: Answers) -> Judgement:
+    """Accepts all that follows from the student's own value for one part, but not that value."""
+    return Judgement({later: value for later, value in consequences.items() if later != part})
 
 
 class FollowThrough:
-    """Is told, part by part, what follows from the student's values so far."""
+    """For a longer chain: is told, part by part, what follows from the student's values so far."""
 
-    def __init__(self, parts: Iterable[Part], key: Answers, answers: Answers) -> None:
-        self.labels = {part.id: part.label for part in parts}
+    def __init__(self, key: Answers, answers: Answers) -> None:
         self.key = key
         self.answers = answers
         self.accepted: dict[str, Any] = {}
         self.diagnosed: list[WrongKey] = []
 
     def expect(self, part: str, value: Any, slips: Iterable[WrongKey] = ()) -> Any:
-        """Accepts `value` for the part, and returns the value that the student goes on with."""
-        if part not in self.key:
-            return value
+        """Accepts `value` for the part, and returns the value that the student goes on with.
+
+        `slips` are the wrong keys of this one step, made from the student's values.
+        """
         given = self.answers.get(part)
-        if value != self.key[part]:
-            self.accepted[part] = value
-        if given not in (None, value, self.key[part]):
-            self.diagnosed += [wrong for wrong in slips if wrong.answers[part] == given]
-        return given if self._is_usable(given, value) else value
+        if given is None:
+            return value
+        self.accepted[part] = value
+        if not (agrees(given, value) or agrees(given, self.key[part])):
+            self.diagnosed += [wrong for wrong in slips if agrees(given, wrong.answers[part])]
+        return given if self.is_usable(given, value) else value
 
-    def expect_parameters(self, number: int, passage: Passage) -> int:
-        part = f"params_{number}"
-        count: int = self.expect(part, passage.layer.parameters, _miscounted(part, number, passage))
-        return count
+    def is_usable(self, given: Any, value: Any) -> bool:
+        return can_build_on(given, shape_of(value))
 
-    @staticmethod
-    def _is_usable(given: Any, value: Any) -> bool:
-        cells = cells_of(given)
-        return len(cells) == len(cells_of(value)) and all(
-            isinstance(cell, int) and cell > 0 for cell in cells
-        )
-
-    def judgement(self) -> Judgement:
-        followed = any(self.answers.get(part) == value for part, value in self.accepted.items())
-        wrong = (
-            label
-            for part, label in self.labels.items()
-            if self.answers.get(part) not in (None, self.key[part])
-        )
-        remarks = []
-        if followed:
-            broke = msg(
-                "Your first slip is at “{part}”. What rightly follows from your own values "
-                "still earns credit.",
-                part=next(wrong),
-            )
-            remarks.append(Text(broke))
-        return Judgement(self.accepted, diagnosed=self.diagnosed, remarks=remarks)
+    def judgement(self, rejected: Collection[str] = ()) -> Judgement:
+        return Judgement(self.accepted, rejected, self.diagnosed)

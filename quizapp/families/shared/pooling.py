@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from quizapp.families.shared import sliding
+from quizapp.families.shared.formulas import added, extent
 from quizapp.maths.numbers import Nested, array, nested
 from quizapp.maths.pooling import Pooling, pool
 from quizapp.maths.windows import PADDING, window_table, windows
@@ -18,7 +19,7 @@ def pooled_map(problem: Pooling) -> Nested:
 def describe_pooling(problem: Pooling) -> Message:
     """The settings, and every convention that the answer depends on."""
     axes = problem.axes
-    size = sliding.extent([axis.size for axis in axes])
+    size = extent([axis.size for axis in axes])
     stride = sliding.setting([axis.stride for axis in axes])
     sentences = [
         msg(
@@ -40,7 +41,7 @@ def describe_pooling(problem: Pooling) -> Message:
     sentences.append(
         msg("A last window that sticks out is kept, with the cells that it covers.")
         if problem.ceil_mode
-        else msg("A window that doesn't fit completely is dropped.")
+        else sliding.DROPPED
     )
     return joined(" ", sentences)
 
@@ -67,7 +68,7 @@ def _workings(problem: Pooling) -> list[Message]:
             for values, result in zip(inside, results, strict=True)
         ]
     return [
-        formula("({}) / {} = {}", sliding.added(values), len(values), result)
+        formula("({}) / {} = {}", added(values), len(values), result)
         for values, result in zip(inside, results, strict=True)
     ]
 

@@ -1,25 +1,34 @@
 """Shows and asks for maps that a window slides over. A signal is a map with one row."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
+from quizapp.families.shared.formulas import dilated_span
 from quizapp.maths.numbers import Nested, Number, shape_of
 from quizapp.maths.windows import Axes, Axis
 from quizapp.tasks.blocks import Formula, Grid, Position, Step, Stop, Text
 from quizapp.tasks.parts import GridPart, VectorPart
-from quizapp.text import Message, Refusal, formula, joined, msg, operand
+from quizapp.text import Message, Refusal, formula, msg, plural
 
 MAX_SIGNAL = 24
 MAX_SIDE = 12
+
+DROPPED = msg("A window that doesn't fit completely is dropped.")
+PADDING_LEFT_OUT = msg(
+    "You left out the padding. The first window starts in it, not at the first value."
+)
+DILATION_LEFT_OUT = msg("You ignored the dilation. It spreads the window over more cells.")
 
 
 def require_page_size(axes: Axes) -> None:
     limit = MAX_SIGNAL if len(axes) == 1 else MAX_SIDE
     if any(axis.padded_length > limit for axis in axes):
         raise Refusal(
-            msg(
+            plural(
                 "This doesn't fit on a page: with its padding, the input may have at most "
-                "{limit} cells along each axis.",
-                limit=limit,
+                "{n} cell along each axis.",
+                "This doesn't fit on a page: with its padding, the input may have at most "
+                "{n} cells along each axis.",
+                limit,
             )
         )
 
@@ -85,22 +94,18 @@ def map_part(
     return GridPart(part_id, label, room[0], room[1], open_size)
 
 
-def added(terms: Iterable[Number]) -> Message:
-    """3 + (−1) + 2"""
-    first, *rest = terms
-    return joined(" + ", [first, *map(operand, rest)])
-
-
-def extent(sizes: Sequence[int]) -> Message:
-    """A window's size: 3, or 3 × 3."""
-    return formula(" × ".join(["{}"] * len(sizes)), *sizes)
-
-
 def setting(values: Sequence[int]) -> Message:
     """A stride or dilation: one number, unless the axes differ."""
     if len(set(values)) == 1:
         return formula("{}", values[0])
     return msg("{down} downwards and {across} across", down=values[0], across=values[1])
+
+
+def stride_left_out(axes: Axes) -> Message:
+    return msg(
+        "You moved the window by one cell at a time. The stride is {stride}.",
+        stride=setting([axis.stride for axis in axes]),
+    )
 
 
 def padding_amount(axes: Axes) -> Message:
@@ -148,11 +153,7 @@ def size_step(axes: Axes) -> Step:
         "The window starts at the edge and moves by the stride for as long as it fits. "
         "Each position gives one output value."
     )
-    spans = [
-        formula("{}·({} − 1) + 1 = {}", axis.dilation, axis.size, axis.span)
-        for axis in axes
-        if axis.span > axis.size
-    ]
+    spans = [dilated_span(axis) for axis in axes if axis.span > axis.size]
     stretched = [
         Text(msg("Dilation stretches the window: {span}.", span=span))
         for span in dict.fromkeys(spans)

@@ -1,0 +1,155 @@
+"""States a convolution problem: its conventions, its grids and what fits on a page."""
+
+from collections.abc import Iterator, Sequence
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from quizapp.families.shared import sliding
+from quizapp.maths.convolution import Convolution, convolve
+from quizapp.maths.numbers import Array, Nested, Number, array, nested
+from quizapp.maths.windows import Axes, windows
+from quizapp.tasks.blocks import Block, Grid, Row
+from quizapp.text import Message, Refusal, joined, msg
+
+MAX_MAPS = 8
+
+
+def require_page_size(problem: Convolution) -> None:
+    sliding.require_page_size(problem.axes)
+    if max(len(problem.input), len(problem.kernel)) > MAX_MAPS:
+        raise Refusal(
+            msg(
+                "This doesn't fit on a page: the limit for channels and for filters is {limit}.",
+                limit=MAX_MAPS,
+            )
+        )
+
+
+class OneFilter(Convolution):
+    """A problem that can be a task: it has one output map and fits on a page."""
+
+    @model_validator(mode="after")
+    def _fits_on_a_page(self) -> Self:
+        if len(self.kernel) != 1:
+            raise Refusal(msg("This kind of task has one filter, and so one output map."))
+        require_page_size(self)
+        return self
+
+
+def feature_map(problem: Convolution) -> Nested:
+    return nested(convolve(problem)[0])
+
+
+def bias_of(problem: Convolution) -> Number:
+    return problem.bias[0] if problem.bias else 0
+
+
+def weighted_sums(problem: Convolution) -> Array:
+    """The first output map before ReLU."""
+    sums: Array = convolve(problem.but(relu=False) if problem.relu else problem)[0]
+    return sums
+
+
+def flipped(kernel: Nested) -> Nested:
+    """One channel's weights, mirrored along every axis."""
+    return nested(np.flip(array(kernel)))
+
+
+def flipped_if(flip: bool, kernel: Nested) -> Nested:
+    return flipped(kernel) if flip else kernel
+
+
+def transposed(problem: Convolution) -> Convolution:
+    """With the rows and columns of its square kernel swapped."""
+    return problem.but(kernel=nested(array(problem.kernel).swapaxes(2, 3)))
+
+
+def laid_weights(problem: Convolution) -> Nested:
+    """[channel][…]: the first filter as it lies on the input."""
+    weights: Nested = problem.kernel[0]
+    return tuple(map(flipped, weights)) if problem.flip else weights
+
+
+def factors(problem: Convolution) -> tuple[Array, Array]:
+    """What is multiplied: values [channel][position][tap] and weights [channel][1][tap]."""
+    weights = array(laid_weights(problem)).reshape(len(problem.input), 1, -1)
+    return windows(array(problem.input), problem.axes), weights
+
+
+def is_plain(axes: Axes) -> bool:
+    """Whether the kernel just visits every place inside the input."""
+    return not sliding.has_padding(axes) and all(a.stride == a.dilation == 1 for a in axes)
+
+
+def describe_flip(flip: bool, dimensions: int) -> Message:
+    if not flip:
+        return msg("Don't flip the kernel (cross-correlation, as in a CNN).")
+    if dimensions == 1:
+        return msg("Flip the kernel first (true convolution): reverse the order of its weights.")
+    return msg("Flip the kernel first (true convolution): turn it by 180°.")
+
+
+def describe_sliding(problem: Convolution) -> Message:
+    """Where the kernel goes."""
+    axes = problem.axes
+    stride = sliding.setting([axis.stride for axis in axes])
+    sentences = [msg("The stride is {stride}.", stride=stride)]
+    if any(axis.dilation > 1 for axis in axes):
+        sentences.append(
+            msg(
+                "The dilation, the distance between the cells that neighbouring weights lie on, "
+                "is {dilation}.",
+                dilation=sliding.setting([axis.dilation for axis in axes]),
+            )
+        )
+    if sliding.has_padding(axes):
+        amount = sliding.padding_amount(axes)
+        sentences.append(msg("Pad the input with zeros: {amount}.", amount=amount))
+    else:
+        sentences.append(msg("There is no padding."))
+    if any(axis.stride > 1 for axis in axes):
+        sentences.append(sliding.DROPPED)
+    return joined(" ", sentences)
+
+
+def describe_summing(problem: Convolution) -> Message:
+    """What becomes of the products."""
+    sentences = []
+    if len(problem.input) > 1:
+        sentences.append(msg("The filter has its own weights for each input channel."))
+    bias = bias_of(problem)
+    sentences.append(msg("The bias is {bias}.", bias=bias) if bias else msg("There is no bias."))
+    if problem.relu:
+        sentences.append(msg("Apply ReLU at the end."))
+    return joined(" ", sentences)
+
+
+def describe_convolution(problem: Convolution) -> Message:
+    """The settings, and every convention that the answer depends on."""
+    flip = describe_flip(problem.flip, len(problem.axes))
+    return joined(" ", [flip, describe_sliding(problem), describe_summing(problem)])
+
+
+def channel_labels(name: Message, channels: int) -> list[Message]:
+    if channels == 1:
+        return [name]
+    return [msg("{name}, channel {number}", name=name, number=c + 1) for c in range(channels)]
+
+
+def channel_grids(name: Message, maps: Nested) -> list[Grid]:
+    labels = channel_labels(name, len(maps))
+    return [Grid(label, sliding.as_rows(rows)) for label, rows in zip(labels, maps, strict=True)]
+
+
+def operands(problem: Convolution, name: Message, end: Sequence[Block | str] = ()) -> Iterator[Row]:
+    """Each input channel beside its weights. `end` follows them, on the same line if it can."""
+    inputs = channel_grids(name, problem.input)
+    kernels = channel_grids(msg("Kernel"), problem.kernel[0])
+    if len(inputs) == 1:
+        yield Row([inputs[0], "∗", kernels[0], *end])
+        return
+    yield from (Row([values, "∗", kernel]) for values, kernel in zip(inputs, kernels, strict=True))
+    if end:
+        yield Row(end)

@@ -1,0 +1,231 @@
+"""The slips that change a convolution's values. Each is the solver with one thing changed."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from quizapp.families.shared import sliding
+from quizapp.families.shared.convolution.problems import bias_of, factors, transposed, weighted_sums
+from quizapp.maths.convolution import Convolution, convolve
+from quizapp.maths.numbers import Array, Number, array, divided, nested
+from quizapp.tasks import mistakes as known
+from quizapp.tasks.mistakes import Mistake, WrongKey
+from quizapp.text import Message, msg
+
+VALUE_MISTAKES = (
+    known.NO_FLIP,
+    known.UNWANTED_FLIP,
+    known.TRANSPOSED_KERNEL,
+    known.NO_BIAS,
+    known.BIAS_PER_PRODUCT,
+    known.BIAS_PER_CHANNEL,
+    known.NO_RELU,
+    known.RELU_AS_ABS,
+    known.RELU_TOO_EARLY,
+    known.ONE_CHANNEL_ONLY,
+    known.CHANNELS_AVERAGED,
+)
+"""The slips that one window is enough to show."""
+
+
+class Slip(NamedTuple):
+    mistake: Mistake
+    sums: Array
+    """The map that the student has before the last step."""
+    feedback: Callable[[Number], Message]
+    """Takes one of the student's wrong values."""
+    last_step: Callable[[Array], Array] | None = None
+    """What the student does in the place of ReLU."""
+
+    def output(self, relu: bool) -> Array:
+        if self.last_step:
+            return self.last_step(self.sums)
+        return np.maximum(self.sums, 0) if relu else self.sums
+
+
+def map_mistakes(problem: Convolution) -> Iterator[WrongKey]:
+    """The wrong keys of a task whose `result` is the output map."""
+    sums = weighted_sums(problem)
+    right = (np.maximum(sums, 0) if problem.relu else sums).ravel().tolist()
+    for slip in slips(problem, sums):
+        output = slip.output(problem.relu)
+        cells = output.ravel().tolist()
+        wrong = next((own for own, due in zip(cells, right, strict=False) if own != due), cells[0])
+        yield slip.mistake.gives({"result": nested(output)}, slip.feedback(wrong))
+
+
+def stopped_early(problem: Convolution) -> Iterator[WrongKey]:
+    """The output map without the last position along each axis."""
+    output = convolve(problem)[0]
+    if (shorter := output[(slice(-1),) * output.ndim]).size:
+        yield known.MISSING_PLUS_ONE.gives(
+            {"result": nested(shorter)},
+            msg("Your values are right, but you stopped early. The kernel fits once more."),
+        )
+
+
+def slips(problem: Convolution, sums: Array) -> Iterator[Slip]:
+    """Every slip that the problem leaves room for. `sums` are its right `weighted_sums`."""
+    yield from _kernel_slips(problem)
+    yield from _placing_slips(problem)
+    if bias_of(problem):
+        yield from _bias_slips(problem, sums)
+    if problem.relu:
+        yield from relu_slips(sums)
+    if problem.relu or len(problem.input) > 1:
+        values, weights = factors(problem)
+        products = (values * weights).reshape(len(values), *sums.shape, -1)
+        yield from _summing_slips(problem, products, sums)
+
+
+def flip_slip(problem: Convolution) -> Slip:
+    sums = weighted_sums(problem.but(flip=not problem.flip))
+    if problem.flip:
+        return Slip(
+            known.NO_FLIP,
+            sums,
+            lambda value: msg(
+                "You get {value} with the kernel as it is printed. True convolution flips it "
+                "first, so that the last weight meets the window's first value.",
+                value=value,
+            ),
+        )
+    return Slip(
+        known.UNWANTED_FLIP,
+        sums,
+        lambda value: msg(
+            "You get {value} with a flipped kernel. Here it lies on the input just as it is "
+            "printed.",
+            value=value,
+        ),
+    )
+
+
+def _kernel_slips(problem: Convolution) -> Iterator[Slip]:
+    sizes = [axis.size for axis in problem.axes]
+    if max(sizes) > 1:
+        yield flip_slip(problem)
+    if len(sizes) == 2 and sizes[0] == sizes[1] > 1:
+        yield Slip(
+            known.TRANSPOSED_KERNEL,
+            weighted_sums(transposed(problem)),
+            lambda value: msg(
+                "You get {value} if the kernel's rows and columns swap places. Rows of weights "
+                "lie on rows of the input.",
+                value=value,
+            ),
+        )
+
+
+def _placing_slips(problem: Convolution) -> Iterator[Slip]:
+    axes = problem.axes
+    if any(axis.stride > 1 for axis in axes):
+        yield Slip(
+            known.STRIDE_IGNORED,
+            weighted_sums(problem.but(stride=1)),
+            lambda _: sliding.stride_left_out(axes),
+        )
+    if any(axis.dilation > 1 for axis in axes):
+        yield Slip(
+            known.DILATION_IGNORED,
+            weighted_sums(problem.but(dilation=1)),
+            lambda _: msg(
+                "You laid the weights on neighbouring cells. The dilation is {dilation}, so the "
+                "kernel skips cells between its weights.",
+                dilation=sliding.setting([axis.dilation for axis in axes]),
+            ),
+        )
+    if sliding.has_padding(axes) and all(axis.span <= axis.length for axis in axes):
+        yield Slip(
+            known.PADDING_IGNORED,
+            weighted_sums(problem.but(padding=0)),
+            lambda _: sliding.PADDING_LEFT_OUT,
+        )
+
+
+def _bias_slips(problem: Convolution, sums: Array) -> Iterator[Slip]:
+    bias, channels, products = bias_of(problem), len(problem.input), array(problem.kernel).size
+    yield Slip(
+        known.NO_BIAS,
+        sums - bias,
+        lambda value: msg(
+            "You get {value} without the bias. It belongs in every weighted sum.", value=value
+        ),
+    )
+    yield Slip(
+        known.BIAS_PER_PRODUCT,
+        sums + bias * (products - 1),
+        lambda value: msg(
+            "You get {value} by adding the bias to every product. Add it once, to their sum.",
+            value=value,
+        ),
+    )
+    if channels > 1:
+        yield Slip(
+            known.BIAS_PER_CHANNEL,
+            sums + bias * (channels - 1),
+            lambda value: msg(
+                "You get {value} by adding the bias in every channel. A filter has one bias, "
+                "added once.",
+                value=value,
+            ),
+        )
+
+
+def relu_slips(sums: Array) -> Iterator[Slip]:
+    yield Slip(
+        known.NO_RELU,
+        sums,
+        lambda value: msg(
+            "{value} is the sum before ReLU. No negative value gets past ReLU.", value=value
+        ),
+        last_step=np.positive,
+    )
+    yield Slip(
+        known.RELU_AS_ABS,
+        sums,
+        lambda value: msg(
+            "You get {value} by dropping a minus sign. ReLU is max(0, x), not the absolute value.",
+            value=value,
+        ),
+        last_step=np.absolute,
+    )
+
+
+def _summing_slips(problem: Convolution, products: Array, sums: Array) -> Iterator[Slip]:
+    """`products` are [channel][…][tap]."""
+    bias, shares = bias_of(problem), products.sum(axis=-1)
+
+    def too_early(value: Number) -> Message:
+        return msg(
+            "You get {value} by applying ReLU to parts of the sum. Negative terms count too: "
+            "ReLU comes once, after everything has been added.",
+            value=value,
+        )
+
+    if problem.relu:
+        yield Slip(known.RELU_TOO_EARLY, np.maximum(products, 0).sum((0, -1)) + bias, too_early)
+    if problem.relu and bias:
+        yield Slip(known.RELU_TOO_EARLY, np.maximum(sums - bias, 0) + bias, too_early, np.positive)
+    if len(shares) == 1:
+        return
+    if problem.relu:
+        yield Slip(known.RELU_TOO_EARLY, np.maximum(shares, 0).sum(0) + bias, too_early)
+    yield Slip(
+        known.ONE_CHANNEL_ONLY,
+        shares[0] + bias,
+        lambda value: msg(
+            "You get {value} from one channel alone. A filter adds up the products of all "
+            "input channels.",
+            value=value,
+        ),
+    )
+    yield Slip(
+        known.CHANNELS_AVERAGED,
+        divided(sums + bias * (len(shares) - 1), len(shares)),
+        lambda value: msg(
+            "You get {value} by averaging the channels. Their sums are added, not averaged.",
+            value=value,
+        ),
+    )

@@ -1,0 +1,119 @@
+"""Works a convolution through, on its own numbers."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from quizapp.families.shared import sliding
+from quizapp.families.shared.convolution.problems import (
+    bias_of,
+    channel_grids,
+    channel_labels,
+    factors,
+    feature_map,
+    laid_weights,
+    weighted_sums,
+)
+from quizapp.families.shared.formulas import products
+from quizapp.maths.convolution import Convolution
+from quizapp.maths.numbers import Number
+from quizapp.tasks.blocks import Block, Formula, Grid, Row, Step, Sweep, Text
+from quizapp.text import Message, Sayable, formula, joined, msg, operand
+
+MULTIPLY = msg("Multiply each value by the weight that lies on it, and add the products.")
+RELU = msg("ReLU keeps a positive sum and turns a negative one into 0.")
+
+
+def explain_convolution(problem: Convolution) -> Iterator[Step]:
+    """For any problem that passes `require_page_size`. Each filter gets a sweep of its own."""
+    filters = list(_filters(problem))
+    yield sliding.size_step(problem.axes)
+    if problem.flip:
+        yield flip_step(filters[0])
+    yield Step(
+        msg("Work out the first value"),
+        [Text(_rule(filters[0])), *first_window(filters[0]), Formula(workings(filters[0])[0])],
+    )
+    if len(filters) == 1:
+        yield Step(msg("Move the window over the input"), [sweep(problem)])
+        return
+    for number, single in enumerate(filters, 1):
+        yield Step(msg("Move filter {number} over its input", number=number), [sweep(single)])
+
+
+def _filters(problem: Convolution) -> Iterator[Convolution]:
+    """One problem for each filter, with the channels that it sees."""
+    depth, per_group = len(problem.kernel[0]), len(problem.kernel) // problem.groups
+    for index, kernel in enumerate(problem.kernel):
+        first = index // per_group * depth
+        yield problem.but(
+            input=problem.input[first : first + depth],
+            kernel=(kernel,),
+            bias=problem.bias and (problem.bias[index],),
+            groups=1,
+        )
+
+
+def summing_rules(problem: Convolution) -> Iterator[Message]:
+    if len(problem.input) > 1:
+        yield msg("The products of all channels go into one sum.")
+    if bias_of(problem):
+        yield msg("Add the bias once.")
+
+
+def _rule(problem: Convolution) -> Message:
+    return joined(" ", [MULTIPLY, *summing_rules(problem), *([RELU] if problem.relu else [])])
+
+
+def _laid_kernels(problem: Convolution) -> list[Grid]:
+    name = msg("Flipped kernel") if problem.flip else msg("Kernel")
+    return channel_grids(name, laid_weights(problem))
+
+
+def _padded_inputs(problem: Convolution) -> list[Grid]:
+    labels = channel_labels(msg("Input"), len(problem.input))
+    return [
+        sliding.padded_grid(label, values, problem.axes)
+        for label, values in zip(labels, problem.input, strict=True)
+    ]
+
+
+def flip_step(problem: Convolution) -> Step:
+    printed = channel_grids(msg("Kernel"), problem.kernel[0])
+    pairs = zip(printed, _laid_kernels(problem), strict=True)
+    return Step(
+        msg("Flip the kernel"),
+        [
+            Text(msg("The last weight comes first. From here on, use the flipped kernel.")),
+            *[Row([before, "→", after]) for before, after in pairs],
+        ],
+    )
+
+
+def first_window(problem: Convolution) -> list[Block]:
+    """Each channel's first window, marked, beside the weights that lie on it."""
+    covers = sliding.covered_cells(problem.axes, (0, 0))
+    pairs = zip(_padded_inputs(problem), _laid_kernels(problem), strict=True)
+    return [Row([replace(values, marked=covers), "·", kernel]) for values, kernel in pairs]
+
+
+def workings(problem: Convolution) -> list[Message]:
+    """The calculation of each output cell, in reading order."""
+    values, weights = factors(problem)
+    bias, lines = bias_of(problem), []
+    for position, total in enumerate(weighted_sums(problem).flat):
+        terms: list[Sayable] = list(map(products, values[:, position], weights[:, 0]))
+        if len(terms) > 1 and weights.shape[2] > 1:
+            terms = [formula("[{}]", term) for term in terms]
+        line = formula("{} = {}", joined(" + ", [*terms, operand(bias)] if bias else terms), total)
+        lines.append(formula("{} → {}", line, relu_working(total)) if problem.relu else line)
+    return lines
+
+
+def relu_working(total: Number) -> Message:
+    return formula("ReLU({}) = {}", total, max(total, 0))
+
+
+def sweep(problem: Convolution) -> Sweep:
+    output = Grid(msg("Output"), sliding.as_rows(feature_map(problem)))
+    stops = sliding.stops(problem.axes, workings(problem))
+    return Sweep(_padded_inputs(problem), _laid_kernels(problem), output, stops)

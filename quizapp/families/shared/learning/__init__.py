@@ -1,0 +1,1 @@
+"""How filters are learned: a gradient's way back through one layer."""

@@ -1,0 +1,1 @@
+"""Layers and networks, known by their shapes and parameters alone."""

@@ -1,0 +1,1 @@
+"""What filters do to signals: smoothing, sharpening, shifting, and scaling frequencies."""
