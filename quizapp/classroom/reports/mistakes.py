@@ -13,7 +13,7 @@ from quizapp.classroom.attempts import grade_of
 from quizapp.classroom.errors import NotFound
 from quizapp.classroom.reports.dashboard import ClassMistake, Dashboard, counted_work, dashboard
 from quizapp.classroom.tasks import task_of
-from quizapp.render.entries import written_line
+from quizapp.render.questions import written_line
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
 from quizapp.tasks.drawing import levels_revealing
