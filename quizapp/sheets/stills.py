@@ -1,5 +1,6 @@
-"""Chains and sweeps as plain grids and tables, for formats that can draw nothing else."""
+"""Layout for formats that have little but tables: chains and sweeps as stills, rows in runs."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from quizapp.render import views
@@ -19,6 +20,17 @@ def still(view: views.ChainView | views.SweepView, say: Translator) -> list[view
     ]
     stops = [views.TextView(f"{stop.label}:  {stop.working}", "formula") for stop in view.stops]
     return [views.RowView(row), *stops]
+
+
+def unbroken(items: Iterable[views.BlockView]) -> list[list[views.BlockView]]:
+    """A row's items in runs that stay on one line: a symbol goes with what follows it."""
+    runs: list[list[views.BlockView]] = []
+    for item in items:
+        if runs and isinstance(runs[-1][-1], views.SymbolView):
+            runs[-1].append(item)
+        else:
+            runs.append([item])
+    return runs
 
 
 def _chain(view: views.ChainView, say: Translator) -> views.TableView:

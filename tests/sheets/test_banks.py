@@ -52,7 +52,7 @@ def slots_in(blocks):
 
 
 def as_typed(task, texts, say):
-    """The texts of a question's gaps, in the order of the page, as quizapp's own form sends them."""
+    """The texts of a question's gaps, in the order of the page, as answers to be graded."""
     view, texts, typed = view_question(task.question, say), iter(texts), {}
     kinds = {part.id: part.kind for part in view.parts}
     for name in slots_in(view.blocks):

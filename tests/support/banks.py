@@ -78,8 +78,8 @@ def _parsed(xml):
 
 # In a cloze gap, `}` ends the gap, `~` an alternative and `#` its answer, unless a backslash
 # comes before the mark or, for `#`, an ampersand.
-_CLOZE_GAP = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE_V):(.*?)(?<!\\)\}", re.S)
-_ALTERNATIVE = re.compile(r"(=|%0%)(.+?)(?:(?<![\\&])(?<!&amp;)#(.*))?", re.S)
+_CLOZE_GAP = re.compile(r"\{(\d+):(NUMERICAL|MULTICHOICE_V):(.*?)(?<!\\)\}", re.DOTALL)
+_ALTERNATIVE = re.compile(r"(=|%0%)(.+?)(?:(?<![\\&])(?<!&amp;)#(.*))?", re.DOTALL)
 _NUMERICAL = re.compile(r"(-?\d+(?:\.\d+)?):(\d+(?:\.\d+)?)")
 
 

@@ -9,11 +9,12 @@ from quizapp.render import views
 from quizapp.sheets.banks.gaps import ChoiceGap, Gap, GapQuestion
 from quizapp.sheets.markup import escaped, quoted
 from quizapp.sheets.pictures import Picture
-from quizapp.sheets.stills import still
+from quizapp.sheets.stills import still, unbroken
 from quizapp.text import Translator, msg
 
 _CELL = "border:1px solid #888;padding:4px 8px;min-width:2.2em;text-align:center"
 STYLES = {
+    "run": "display:inline-block;vertical-align:middle",
     "item": "display:inline-block;vertical-align:middle;margin:0 12px 12px 0;text-align:center",
     "symbol": "font-size:1.5em;padding-top:1em",
     "label": "font-size:0.9em",
@@ -94,16 +95,17 @@ class Xhtml:
             case views.SlotView():
                 return self._slot(self.question.rows[view.part])
             case views.RowView():
-                return self._row(map(self._item, view.items))
+                return self._row(map(self._item, each) for each in unbroken(view.items))
             case views.GridView() | views.FigureView() | views.SymbolView():
-                return self._row([self._item(view)])
+                return self._row([[self._item(view)]])
             case views.ChainView() | views.SweepView():
                 return self._blocks(still(view, self.say))
             case _:
                 assert_never(view)
 
-    def _row(self, items: Iterable[str]) -> str:
-        return f"<div>{''.join([self._tag('div', 'item', item) for item in items])}</div>"
+    def _row(self, runs: Iterable[Iterable[str]]) -> str:
+        boxes = ["".join([self._tag("div", "item", item) for item in run]) for run in runs]
+        return f"<div>{''.join([self._tag('div', 'run', box) for box in boxes])}</div>"
 
     def _item(self, view: views.BlockView) -> str:
         match view:
@@ -148,7 +150,7 @@ class Xhtml:
         label = escaped(first.part.label)
         if isinstance(first, ChoiceGap):
             figures = [
-                f"{self._item(option.figure)}<div>({option.id})</div>"
+                [f"{self._item(option.figure)}<div>({option.id})</div>"]
                 for option in first.options
                 if option.figure
             ]
@@ -159,7 +161,7 @@ class Xhtml:
         if axes := first.part.axes:
             boxes = " × ".join(map(self.gap, rows[0]))
             return f"<p>{label} ({escaped(' × '.join(axes))})<br/>{boxes}</p>"
-        return self._row([self._gap_grid(rows)])
+        return self._row([[self._gap_grid(rows)]])
 
     def _gap_grid(self, rows: list[list[Gap]]) -> str:
         cells = [[self._tag("td", "gap", self.gap(gap)) for gap in row] for row in rows]

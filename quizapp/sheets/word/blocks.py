@@ -7,7 +7,7 @@ from typing import assert_never
 from quizapp.render import views
 from quizapp.sheets.paper import AnswerView
 from quizapp.sheets.pictures import Picture
-from quizapp.sheets.stills import still
+from quizapp.sheets.stills import still, unbroken
 from quizapp.sheets.word import grids
 from quizapp.sheets.word.attachments import Attachments
 from quizapp.sheets.word.elements import (
@@ -73,13 +73,7 @@ class Blocks:
                 assert_never(view)
 
     def _row(self, items: Iterable[views.BlockView]) -> str:
-        """A symbol stays with the thing that follows it, when the row wraps."""
-        units: list[list[Piece]] = [[]]
-        for item in items:
-            units[-1].append(self._piece(item))
-            if not isinstance(item, views.SymbolView):
-                units.append([])
-        return wrapped(filter(None, units))
+        return wrapped([self._piece(item) for item in each] for each in unbroken(items))
 
     def _piece(self, view: views.BlockView) -> Piece:
         match view:

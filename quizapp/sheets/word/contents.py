@@ -24,6 +24,8 @@ _QR_WIDTH = 25 * MM
 _ANSWER_WIDTH = 50 * MM
 _MEANING_WIDTH = 31 * MM
 _SHORT_MEANING = 70
+_FEW_ROWS = 5
+_FEW_BLOCKS = 12
 _TASK_END = paragraph("TaskEnd")
 _AT_THE_TOP = ""
 
@@ -63,7 +65,7 @@ def key(view: paper.KeyView) -> str:
         ),
     ]
     for task in view.tasks:
-        entries = [_key_entry(task, answer) for answer in task.answers]
+        entries = [block for answer in task.answers for block in _key_entry(task, answer)]
         xml.append(_task_heading(task.heading) + together([*entries, _note(task.note)]) + _TASK_END)
     return "".join(xml)
 
@@ -73,12 +75,11 @@ def solutions(view: paper.SolutionsView, blocks: Blocks) -> str:
     for task in view.tasks:
         solved = _question(task.question, replace(blocks, answers=task.answers))
         xml.append(_task_heading(task.heading) + together([*solved, _note(task.note)]) + _TASK_END)
-        xml += [
-            line("Heading3", f"{number}. {step.title}")
-            + together(blocks.write(step.blocks))
-            + _TASK_END
-            for number, step in enumerate(task.steps, 1)
-        ]
+        for number, step in enumerate(task.steps, 1):
+            # Only the start of a long step is kept together, or its heading would stand alone.
+            shown = blocks.write(step.blocks)
+            xml += [line("Heading3", f"{number}. {step.title}"), together(shown[:_FEW_BLOCKS])]
+            xml += [*shown[_FEW_BLOCKS:], _TASK_END]
     return "".join(xml)
 
 
@@ -95,7 +96,7 @@ def _dotted(*words: str | None) -> str:
 
 
 def _masthead(heading: paper.Heading, *about: str | None) -> str:
-    subtitle = run(_dotted(*about)) + TAB + run(heading.variant, "Strong")
+    subtitle = run(_dotted(*about)) + run(" ") + TAB + run(heading.variant, "Strong")
     return line("Heading1", heading.title) + paragraph("Subtitle", subtitle)
 
 
@@ -124,8 +125,8 @@ def _room_to_work(parts: list[PartView]) -> int:
     return min(8 + 2 * cells, 22) * MM if cells else 2 * MM
 
 
-def _key_entry(task: paper.KeyEntry, answer: paper.AnswerView) -> str:
-    """A part's right answer and, beside it or under a wide one, its wrong ones."""
+def _key_entry(task: paper.KeyEntry, answer: paper.AnswerView) -> list[str]:
+    """A part's right answer and, beside it or under a large one, its wrong ones."""
     label = line("Note", answer.label) if len(task.answers) > 1 else ""
     if answer.boxed:
         grid = grids.right_grid(answer.rows, answer.label)
@@ -133,10 +134,10 @@ def _key_entry(task: paper.KeyEntry, answer: paper.AnswerView) -> str:
     else:
         right = Piece(label + paragraph("Entry", run(answer.rows[0][0], "Strong")), _ANSWER_WIDTH)
     slips = [wrong for wrong in task.wrong if wrong.answer.part == answer.part]
-    if right.width > TEXT_WIDTH // 2:
-        return right.xml + _wrong_answers(slips, TEXT_WIDTH)
+    if right.width > TEXT_WIDTH // 2 or len(answer.rows) > _FEW_ROWS:
+        return [right.xml, *(_wrong_answers([slip], TEXT_WIDTH) for slip in slips)]
     room = TEXT_WIDTH - right.width
-    return beside([right, Piece(_wrong_answers(slips, room), room)], _AT_THE_TOP)
+    return [beside([right, Piece(_wrong_answers(slips, room), room)], _AT_THE_TOP)]
 
 
 def _wrong_answers(slips: list[paper.WrongView], room: int) -> str:

@@ -102,7 +102,11 @@ def new_document(worksheet: Worksheet) -> Document:
     for setting in document.settings.element.iter(qn("w:compatSetting")):
         if setting.get(qn("w:name")) == "compatibilityMode":
             setting.set(qn("w:val"), "15")
-    document.element.body.clear()
+    # These parts of python-docx's template belong to the styles just replaced.
+    for relations in (document.part.rels, document.part.package.rels):
+        for key, relation in list(relations.items()):
+            if relation.reltype.endswith(("/numbering", "/stylesWithEffects", "/thumbnail")):
+                del relations[key]
     return document
 
 

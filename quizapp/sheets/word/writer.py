@@ -1,12 +1,15 @@
 """Writes one document, with a section for each content of each variant."""
 
+from collections.abc import Iterator
+from io import BytesIO
 from itertools import product
 from typing import IO
+from zipfile import ZIP_DEFLATED, ZipFile
 
-from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from quizapp.sheets import paper
+from quizapp.sheets.markup import XML_DECLARATION
 from quizapp.sheets.options import Content, ExportOptions, Progress
 from quizapp.sheets.plan import Paper
 from quizapp.sheets.word import contents
@@ -20,6 +23,7 @@ from quizapp.text import Count, Refusal, msg
 MAX_TASKS = 1_000
 """In all variants together. That is already many hundreds of pages for a word processor."""
 
+_BODY = "word/document.xml"
 _PAGES: dict[Paper, tuple[int, int]] = {"a4": (11_906, 16_838), "letter": (12_240, 15_840)}
 
 
@@ -41,18 +45,34 @@ def write_docx(
     document = new_document(worksheet)
     attachments = Attachments(document)
     blocks = Blocks(worksheet.say, attachments)
+    saved = BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        # The body is streamed, since as python-docx's tree it would take up to a gigabyte.
+        with archive.open(_BODY, "w") as body:
+            body.write(f"{XML_DECLARATION}<w:document {nsdecls('w', 'r')}><w:body>".encode())
+            body.writelines(xml.encode() for xml in _sections(worksheet, options, blocks, progress))
+            body.write(b"</w:body></w:document>")
+        attachments.attach_figures()
+        document.save(saved)
+        with ZipFile(saved) as rest:
+            for name in rest.namelist():
+                if name != _BODY:
+                    archive.writestr(name, rest.read(name))
+
+
+def _sections(
+    worksheet: Worksheet, options: ExportOptions, blocks: Blocks, progress: Progress
+) -> Iterator[str]:
     page = _page(worksheet.plan.paper, options.duplex)
     sections = list(product(options.contents, worksheet.variants))
     for done, (content, variant) in enumerate(sections, 1):
         heading, body = _section(worksheet, variant, content, blocks)
-        footer = attachments.footer(contents.footer(heading, names_content=content != "sheets"))
-        settings = f"<w:sectPr>{footer}{page}</w:sectPr>"
+        footer = contents.footer(heading, names_content=content != "sheets")
+        settings = f"<w:sectPr>{blocks.attachments.footer(footer)}{page}</w:sectPr>"
+        yield body
         # A section's settings stand in its last paragraph, but the last section's in the body.
-        body += settings if done == len(sections) else paragraph("TaskEnd", properties=settings)
-        document.element.body.extend(parse_xml(f"<w:body {nsdecls('w', 'r')}>{body}</w:body>"))
+        yield settings if done == len(sections) else paragraph("TaskEnd", properties=settings)
         progress(done, len(sections))
-    attachments.attach_figures()
-    document.save(file)
 
 
 def _section(
