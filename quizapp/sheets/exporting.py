@@ -33,16 +33,22 @@ def export(
     path = path.resolve()
     if path.exists() and not path.is_file():
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
-    write: Writer = resolve_name(_WRITERS[options.format])
-    if options.packing == "apart":
-        write = partial(_write_apart, write)
     draft = path.with_name(f".quizapp-{secrets.token_hex(8)}.part")
     try:
         with draft.open("x+b") as file:
-            write(worksheet, options, file, progress)
+            write_export(worksheet, options, file, progress)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_export(
+    worksheet: Worksheet, options: ExportOptions, file: IO[bytes], progress: Progress
+) -> None:
+    write: Writer = resolve_name(_WRITERS[options.format])
+    if options.packing == "apart":
+        write = partial(_write_apart, write)
+    write(worksheet, options, file, progress)
 
 
 def _write_apart(

@@ -139,6 +139,10 @@ def test_a_code_may_be_typed_carelessly(app, db, desk, typed):
     assert "Your code is right" in text_of(Visitor(app).post("/sheet", {"code": typed}))
 
 
+def test_the_menus_field_for_codes_takes_a_sheets_code_too(app, desk):
+    assert "Your code is right" in text_of(Visitor(app).post("/join", {"code": desk.codes()[0]}))
+
+
 def test_guessing_is_throttled(app, desk, monkeypatch):
     monkeypatch.setattr(codes, "WRONG_CODES", replace(codes.WRONG_CODES, allowed=2))
     guesses = ["AAAA", "CCCC", "DDDD", desk.codes()[0]]

@@ -10,6 +10,7 @@ import pytest
 from sqlalchemy import func, select
 
 from quizapp.classroom.attempts import submit
+from quizapp.classroom.guests import retire
 from quizapp.classroom.jobs import run_due_jobs
 from quizapp.classroom.site import SiteOptions, set_site_options
 from quizapp.classroom.tasks import give_task
@@ -331,6 +332,15 @@ def test_a_new_cookie_does_not_lift_a_throttle(app, monkeypatch, limit):
         press(one, one.get("/worksheets"), make="pdf") for one in (Visitor(app), Visitor(app))
     ]
     assert [reply.status_code for reply in replies] == [200, 429]
+
+
+def test_a_teacher_saves_what_they_made_before_signing_in(app, db, person, teacher):
+    guest = add_person(db, "guest")
+    stored = add_worksheet(db, guest)
+    retire(db, guest, heir=person)
+    db.commit()
+    assert "Not saved" in text_of(teacher.get("/worksheets/mine"))
+    assert "is not saved" not in text_of(teacher.post(f"/worksheets/{stored.id}/keep"))
 
 
 def test_a_visitors_worksheet_expires(app, db, settings, pass_time):

@@ -29,7 +29,7 @@ def test_a_visitor_builds_a_worksheet_and_downloads_it(new_page, site, db, setti
     expect(page.locator("progress")).to_have_count(2)
     run_due_jobs(db, settings)
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download").last.click()
+        page.get_by_role("link", name="Download").nth(1).click()
     assert download.value.suggested_filename == "quiz-1-answer-key.pdf"
     assert download.value.path().read_bytes().startswith(b"%PDF")
     assert_accessible(page)

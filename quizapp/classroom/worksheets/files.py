@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from os import SEEK_END
+from tempfile import TemporaryFile
+from typing import IO
 
 from sqlalchemy import ColumnElement, delete, func, insert, select, update
 from sqlalchemy.orm import Session
@@ -15,7 +16,7 @@ from quizapp.classroom.jobs import Run, job
 from quizapp.classroom.worksheets.allowances import MEGABYTE, TEACHERS, VISITORS
 from quizapp.classroom.worksheets.paper_codes import with_links
 from quizapp.classroom.worksheets.variants import dealt_worksheet
-from quizapp.sheets.exporting import export
+from quizapp.sheets.exporting import write_export
 from quizapp.sheets.options import ExportOptions
 from quizapp.store.tables.worksheets import Export, ExportChunk, StoredWorksheet
 from quizapp.text import Refusal, msg
@@ -34,12 +35,11 @@ def write_file(db: Session, run: Run, export_id: int) -> None:
     if stored.with_codes and run.settings.public_url:
         worksheet = with_links(db, stored.id, worksheet, run.settings.public_url)
     _forget_files(db)
-    with TemporaryDirectory(prefix="quizapp-") as folder:
-        path = Path(folder, "export")
-        export(worksheet, options, path, run.report)
-        _require_room(db, stored, path.stat().st_size)
+    with TemporaryFile() as file:  # It has no name, so even a killed server leaves nothing behind.
+        write_export(worksheet, options, file, run.report)
+        _require_room(db, stored, file.seek(0, SEEK_END))
         try:
-            _store(db, export_id, path)
+            _store(db, export_id, file)
         except Exception:
             db.rollback()
             _drop_chunks(db, export_id)
@@ -91,16 +91,16 @@ def _require_room(db: Session, stored: StoredWorksheet, size: int) -> None:
         raise Refusal(msg("There is no room for this file until older ones expire. Try later."))
 
 
-def _store(db: Session, export_id: int, path: Path) -> None:
+def _store(db: Session, export_id: int, file: IO[bytes]) -> None:
     """Commits chunk by chunk, so that no answer waits. The size, set last, makes it a file."""
     _drop_chunks(db, export_id)
-    with path.open("rb") as file:
-        for number, data in enumerate(iter(partial(file.read, CHUNK_BYTES), b"")):
-            if db.scalar(select(Export.id).where(_is_wanted(export_id))) is None:
-                return
-            db.execute(insert(ExportChunk).values(export_id=export_id, number=number, data=data))
-            db.commit()
-        db.execute(update(Export).filter_by(id=export_id).values(size=file.tell()))
+    file.seek(0)
+    for number, data in enumerate(iter(partial(file.read, CHUNK_BYTES), b"")):
+        if db.scalar(select(Export.id).where(_is_wanted(export_id))) is None:
+            return
+        db.execute(insert(ExportChunk).values(export_id=export_id, number=number, data=data))
+        db.commit()
+    db.execute(update(Export).filter_by(id=export_id).values(size=file.tell()))
 
 
 def _forget_files(db: Session) -> None:

@@ -5,7 +5,7 @@ from hashlib import sha256
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from quizapp.classroom.codes import grouped, look_up, new_code
+from quizapp.classroom.codes import grouped, look_up, new_code, tidy_code
 from quizapp.maths import exact_json
 from quizapp.sheets.worksheet import ReturnLink, Variant, Worksheet
 from quizapp.store.database import upsert
@@ -57,10 +57,20 @@ def _link(code: str, address: str) -> ReturnLink:
 
 def find_code(db: Session, typed: str, address: str) -> PaperCode:
     """Takes the code or its whole link. Call it before any write: it commits its tallies."""
-    code = typed.strip().rstrip("/").rpartition("/sheet/")[2].upper().translate(_LOOKALIKES)
-    return look_up(
-        db, code, address, lambda tidy: db.scalar(select(PaperCode).filter_by(code=tidy))
-    )
+
+    def find(code: str) -> PaperCode | None:
+        return db.scalar(select(PaperCode).filter_by(code=code))
+
+    return look_up(db, _tidy(typed), address, find)
+
+
+def as_paper_code(typed: str) -> str | None:
+    """Goes by the length alone, which no other kind of code has."""
+    return grouped(code) if len(code := _tidy(typed)) == _LENGTH else None
+
+
+def _tidy(typed: str) -> str:
+    return tidy_code(typed.lower().rpartition("/sheet/")[2]).translate(_LOOKALIKES)
 
 
 def has_printed_codes(db: Session, worksheet_id: int) -> bool:

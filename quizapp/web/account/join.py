@@ -9,6 +9,7 @@ from quizapp.classroom.errors import Forbidden
 from quizapp.classroom.links import link_path
 from quizapp.classroom.members import MemberDetails
 from quizapp.classroom.passwords import check_new_password
+from quizapp.classroom.worksheets import paper_codes
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import OneTimeLink, Person
 from quizapp.text import Refusal, msg
@@ -35,6 +36,8 @@ blueprint = Blueprint("join", __name__)
 def enter_code() -> ResponseReturnValue:
     form = CodeForm()
     if form.validate_on_submit():
+        if code := paper_codes.as_paper_code(form.data["code"]):
+            return redirect(url_for("sheet.show", code=code), 303)
         with refusals_at(form.code):
             typed = form.data["code"].rpartition("/join/")[2]  # The whole link may be pasted.
             enrolment.read_code(db(), typed, client_address())

@@ -78,7 +78,8 @@ async function watchFiles() {
   while (isPending) {
     await new Promise((done) => setTimeout(done, POLL_PAUSE));
     const page = await fetchPage(location.pathname).catch(() => null);
-    if (!page) continue;
+    // Replacing a link in mid-click would swallow the click.
+    if (!page || byId("files").matches(":active")) continue;
     const files = page.getElementById("files");
     if (!files) return location.assign(location.pathname);
     isPending = "pending" in files.dataset;
