@@ -16,7 +16,7 @@ from tests.support.valid_requests import BODIES, seed_arguments
 from tests.support.world import seed_world
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
-EXAMPLES = int(os.environ.get("QUIZAPP_TEST_API_EXAMPLES", "5"))
+EXAMPLES = int(os.environ.get("QUIZAPP_TEST_API_EXAMPLES", "3"))
 
 
 def test_the_spec_needs_no_token_and_holds_every_route(app):

@@ -24,24 +24,6 @@ from tests.support.worksheets import add_worksheet
 SECRET = "Confidential"
 """It is in the name of the course, of its student, and of all else that outsiders must not see."""
 
-BODIES = {
-    "add_member": {"family_name": "Lind"},
-    "copy_course": {"name": "Copy"},
-    "create_assignment": {"title": "New", "items": [{"family": "conv1d"}]},
-    "create_attempt": {"answers": {}},
-    "extend_deadline": {"due_at": None},
-    "import_roster": {"text": "Bo Lind"},
-    "override_score": {"points": 1},
-    "pin_task": {"givens": {}},
-    "preview_roster": {"text": "Bo Lind"},
-    "release_codes": {"released": True},
-    "set_active": {"active": False},
-    "set_archived": {"archived": True},
-    "set_joining": {"open": True},
-    "void_task": {"voided": True},
-}
-"""By the name of an API view that checks its body before it asks whose thing it is."""
-
 
 @dataclass
 class World:

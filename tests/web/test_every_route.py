@@ -8,8 +8,9 @@ from sqlalchemy.orm import Session
 
 from quizapp.store.tables.courses import Course
 from quizapp.web.guard import Who, rule_of
+from tests.support.valid_requests import BODIES
 from tests.support.visitors import Visitor
-from tests.support.world import BODIES, SECRET, seed_world
+from tests.support.world import SECRET, seed_world
 
 LAUNCHED = "teacher from another course's LMS"
 TEACHERS = {"teacher", LAUNCHED, "other teacher", "admin"}
@@ -113,7 +114,7 @@ def test_every_role_gets_only_what_is_theirs(app, world):
                 faults.append(f"{method} {rule} shows {role} “{leaked}”")
         if private and allowed and all(is_turned_away(replies[role]) for role in allowed):
             faults.append(f"{method} {rule} turns its owners away too, so it was not tested")
-    assert not faults, "\n".join([*faults, "For a 422, add to BODIES in tests/support/world.py."])
+    assert not faults, "\n".join([*faults, "For a 422, see tests/support/valid_requests.py."])
 
 
 def leaks(role, reply):

@@ -166,7 +166,7 @@ def list_attempts(id: str, query: Paging) -> Page[AttemptView]:
 
 
 @blueprint.operation("GET /students/<text:student>/progress")
-def get_progress(student: Text, query: Paging) -> Page[ProgressView]:
+def get_progress(student: str, query: Paging) -> Page[ProgressView]:
     """List the families in which a student has answered something."""
     person = students.find_student(db(), caller(), student)
     skills = progress_of(db(), person.id) if person else []
@@ -178,6 +178,6 @@ def _progress_view(skill: SkillProgress) -> ProgressView:
 
 
 @blueprint.operation("DELETE /students/<text:student>", 204)
-def delete_student(student: Text) -> None:
+def delete_student(student: str) -> None:
     """Delete a student with all their tasks, attempts and progress."""
     students.delete_student(db(), caller(), student)
