@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, joinedload
 from quizapp.classroom.access import Actor, editable_course, taught_course
 from quizapp.classroom.errors import Conflict, NotFound
 from quizapp.classroom.forfeits import lift_forfeits
-from quizapp.classroom.names import OptionalName, required_name, tidy_name
+from quizapp.classroom.names import OptionalName, by_name, required_name, tidy_name
 from quizapp.classroom.rosters.entries import MAX_STUDENT_ID
 from quizapp.classroom.rosters.layout import EMAIL
 from quizapp.classroom.rosters.limits import MAX_ROWS
@@ -61,7 +61,7 @@ def students_of(db: Session, course: Course) -> list[Member]:
     """By family name, with those who were removed."""
     query = select(Member).filter_by(course_id=course.id, role="student")
     students = db.scalars(query.options(joinedload(Member.person)).order_by(Member.id))
-    return sorted(students, key=lambda one: (folded(one.family_name), folded(one.given_name)))
+    return by_name(students)
 
 
 def list_members(db: Session, actor: Actor, course_id: int, search: str = "") -> Sequence[Member]:

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from quizapp.classroom.rosters.entries import MAX_NAME
 from quizapp.classroom.rosters.vocabulary import folded
+from quizapp.store.tables.courses import Member
 from quizapp.text import Refusal, msg
 
 
@@ -22,6 +24,11 @@ def required_name(typed: str) -> str:
     if not any(map(str.isalnum, name := tidy_name(typed))):
         raise Refusal(msg("Please enter a name."))
     return name
+
+
+def by_name(members: Iterable[Member]) -> list[Member]:
+    """By family name. A database would put Łoś and Öztürk after Z."""
+    return sorted(members, key=lambda one: (folded(one.family_name), folded(one.given_name)))
 
 
 def as_login(name: str) -> str:

@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session, selectinload
 from quizapp.classroom.access import Actor, taught_course
 from quizapp.classroom.deadlines import why_finished
 from quizapp.classroom.lms.grades import owe_scores
+from quizapp.classroom.names import by_name
 from quizapp.store.tables.assignments import Assignment, Override
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.tasks import StoredTask
@@ -75,11 +76,8 @@ def assignments_in(db: Session, course: Course) -> Sequence[Assignment]:
 
 
 def students_in(db: Session, course: Course) -> Sequence[Member]:
-    return db.scalars(
-        select(Member)
-        .where(Member.course_id == course.id, Member.role == "student", Member.active)
-        .order_by(func.lower(Member.family_name), func.lower(Member.given_name), Member.id)
-    ).all()
+    query = select(Member).filter_by(course_id=course.id, role="student", active=True)
+    return by_name(db.scalars(query.order_by(Member.id)))
 
 
 def score_of(db: Session, assignment: Assignment, student: Member) -> Score:

@@ -69,6 +69,13 @@ def test_csv_follows_the_courses_language(school, lang, heading):
     assert lines[1] == "Student 1;Łucja;001;s1@example.org;0,75;0,75"
 
 
+def test_names_are_in_alphabetical_order(school):
+    for member, name in zip(school.members, ("Zander", "Öztürk", "Łoś", "de Vries"), strict=True):
+        member.family_name = name
+    listed = [row[0] for row in rows_of(school.get("/csv").data)[1:]]
+    assert listed == ["de Vries", "Łoś", "Öztürk", "Zander"]
+
+
 def test_moodle_gets_only_students_that_it_can_match(school):
     school.course.lang, school.members[1].email = "de", "S1@example.org"
     assert school.get("/moodle-id").text.splitlines() == [
