@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
@@ -12,6 +14,11 @@ pytest_plugins = [
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail the run if any test is skipped")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("postgresql") and not os.environ.get("QUIZAPP_TEST_DATABASE_URL"):
+        pytest.skip("No PostgreSQL: run the tests through .ci/with-postgresql")
 
 
 def pytest_sessionfinish(session):

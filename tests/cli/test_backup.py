@@ -15,7 +15,6 @@ from quizapp.store.columns import Table
 from quizapp.store.database import closing, connect, session_factory
 from quizapp.store.migrating import open_database
 from quizapp.store.tables.people import Person
-from tests.support.postgresql import needs_postgresql
 from tests.support.servers import environment
 from tests.support.visitors import add_course, add_person
 
@@ -129,7 +128,7 @@ def test_a_backup_never_replaces_the_database(settings, db):
     assert db.scalar(select(func.count(Person.id))) == 1
 
 
-@needs_postgresql
+@pytest.mark.postgresql
 def test_an_installation_moves_to_postgresql_once(unused_settings):
     fill_every_table(sqlite := Settings(unused_settings.data_dir))
     assert run(unused_settings, "move-to-postgresql").exit_code == 0

@@ -4,17 +4,12 @@ import os
 import secrets
 from contextlib import contextmanager
 
-import pytest
 from sqlalchemy import NullPool, create_engine, make_url
 
 from quizapp.settings import postgresql_url
 from quizapp.store.columns import Table
 
 SERVER_URL = os.environ.get("QUIZAPP_TEST_DATABASE_URL")
-
-needs_postgresql = pytest.mark.skipif(
-    not SERVER_URL, reason="No PostgreSQL: run the tests through .ci/with-postgresql"
-)
 
 
 def administer(sql, url=SERVER_URL):
