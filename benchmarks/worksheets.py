@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from quizapp.sheets.composing import compose
+from quizapp.sheets.drafts import draft
+from quizapp.sheets.matching import complete
 from quizapp.sheets.options import ExportOptions
 from quizapp.sheets.pdf.typesetting import TEMPLATE, job
 from quizapp.sheets.plan import Plan, PlanSlot
@@ -49,7 +50,7 @@ def _best(command: Sequence[str], runs: int) -> Timing:
 
 def _typst_alone(variants: int) -> Timing:
     plan = Plan(slots=(PlanSlot(family="conv2d", count=_TASKS),), variants=variants)
-    worksheet = compose(plan, _SEED)
+    worksheet = complete(draft(plan, _SEED), _SEED)
     documents = [
         (content, each) for content in ExportOptions().contents for each in worksheet.variants
     ]

@@ -1,6 +1,7 @@
 """`quizapp worksheet`: exports without a server or a database."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, BinaryIO, get_args
 
@@ -10,8 +11,9 @@ from click.core import ParameterSource
 from quizapp.cli import _options
 from quizapp.cli._progress import ProgressLine
 from quizapp.maths import exact_json
-from quizapp.sheets.composing import compose, pin_task, swap_task
+from quizapp.sheets.drafts import Draft, draft
 from quizapp.sheets.exporting import export
+from quizapp.sheets.matching import complete
 from quizapp.sheets.options import ExportOptions, Format, Packing
 from quizapp.sheets.plan import MAX_VARIANTS, Paper, Plan, PlanSlot
 from quizapp.sheets.worksheet import Worksheet
@@ -101,11 +103,13 @@ def command(
     )
     if output.suffix.lower() in (".pdf", ".docx") and packing != "merged":
         raise click.UsageError(f"--packing {packing} writes a ZIP: name the output ….zip.")
-    worksheet = _stored(reprint, plan) if reprint else compose(_plan(**plan), seed)
-    for number in swaps:
-        worksheet = swap_task(worksheet, number - 1, seed)
-    for number, givens in pins:
-        worksheet = pin_task(worksheet, number - 1, exact_json.loads(givens))
+    if reprint:
+        worksheet = _stored(reprint, plan)
+        if swaps or pins:
+            first = Draft(plan=worksheet.plan, tasks=worksheet.variants[0].tasks)
+            worksheet = complete(_changed(first, swaps, pins, seed), f"{seed}:again", worksheet)
+    else:
+        worksheet = complete(_changed(draft(_plan(**plan), seed), swaps, pins, seed), seed)
     try:
         with ProgressLine(output.name) as progress:
             export(worksheet, options, output, progress)
@@ -117,6 +121,16 @@ def command(
             "Add drawn tasks to tell them all apart.",
             err=True,
         )
+
+
+def _changed(
+    first: Draft, swaps: Iterable[int], pins: Iterable[tuple[int, str]], seed: str
+) -> Draft:
+    for number in swaps:
+        first = first.swapped(number - 1, f"{seed}:swap")
+    for number, givens in pins:
+        first = first.pinned(number - 1, exact_json.loads(givens))
+    return first
 
 
 def _was_given(name: str) -> bool:

@@ -5,13 +5,13 @@ The other variants are dealt later, to match it. Positions count from 0.
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from string import ascii_uppercase
 from typing import Self
 
 from pydantic import model_validator
 
 from quizapp.families import find_family
 from quizapp.maths.model import Model
-from quizapp.sheets.composing import repeated, variant_code
 from quizapp.sheets.dealing import Card, Sheet, candidates, sheet_of, too_few
 from quizapp.sheets.plan import Plan, PlanSlot
 from quizapp.sheets.worksheet import SheetTask, Variant, Worksheet
@@ -19,6 +19,8 @@ from quizapp.tasks.drawing import levels_revealing
 from quizapp.text import Refusal, msg
 
 _LOOKS_FOR_A_NEW_SUBJECT = 20
+_LETTERED_GROUPS = 6
+_REPEATED = msg("This task is on the sheet already. No task repeats on a sheet.")
 
 
 class Draft(Model):
@@ -43,7 +45,9 @@ class Draft(Model):
 
     def variant(self, index: int, tasks: Iterable[SheetTask]) -> Variant:
         student = self.plan.students[index] if self.plan.students else None
-        return Variant(code=variant_code(self.plan, index), tasks=tuple(tasks), student=student)
+        lettered = student is None and self.plan.variants <= _LETTERED_GROUPS
+        code = ascii_uppercase[index] if lettered else str(index + 1)
+        return Variant(code=code, tasks=tuple(tasks), student=student)
 
     def task_at(self, position: int) -> SheetTask:
         if not 0 <= position < len(self.tasks):
@@ -59,7 +63,7 @@ class Draft(Model):
         task = find_family(self.task_at(position).family).task(givens)
         others = self.tasks[:position] + self.tasks[position + 1 :]
         if Card.of(task).identity in sheet_of(entry.task for entry in others):
-            raise repeated()
+            raise Refusal(_REPEATED)
         return self._with(position, task.givens, "")
 
     def _with(self, position: int, givens: Model | None, seed: str) -> "Draft":
@@ -75,7 +79,7 @@ def draft(plan: Plan, seed: str, earlier: Draft | None = None) -> Draft:
     """Keeps each task of the earlier draft for which the plan still has a place."""
     own = [slot.givens for slot in plan.slots if slot.givens is not None]
     if len(set(own)) < len(own):
-        raise repeated()
+        raise Refusal(_REPEATED)
     spare = []
     if earlier and earlier.plan.conventions.flip == plan.conventions.flip:
         spare = [entry for entry in earlier.tasks if not entry.own and entry.givens not in own]

@@ -1,14 +1,16 @@
 """Completes a draft: deals the other variants, each as hard as the first."""
 
-from collections.abc import Hashable, Sequence
+from collections import Counter
+from math import ceil
 
 from quizapp.maths.model import Model
-from quizapp.sheets.dealing import Card, Deck, Sheet, candidates, deal_one, sheet_of, variety_needed
+from quizapp.sheets.dealing import sheet_of
+from quizapp.sheets.decks import Stock
 from quizapp.sheets.drafts import Draft
 from quizapp.sheets.options import Progress
-from quizapp.sheets.workload import workload
 from quizapp.sheets.worksheet import SheetTask, Worksheet
-from quizapp.tasks.dice import Dice
+
+_COMBINATIONS_A_VARIANT = 1_000
 
 _Hand = dict[int, Model]
 """A variant's givens so far, by position."""
@@ -24,11 +26,17 @@ def complete(
     hands = [dict(enumerate(entry.givens for entry in draft.tasks))]
     hands += [_kept(draft, earlier, index) for index in range(1, draft.plan.variant_count)]
     sheets = [sheet_of(draft.tasks[at].but(givens=hand[at]).task for at in hand) for hand in hands]
-    for position, slot in enumerate(draft.places):
+    slots = [place.but(points=None) for place in draft.places]
+    stocks = {
+        slot: Stock(slot.but(count=count), sheets, f"{seed}:{index}", draft.plan.conventions.flip)
+        for index, (slot, count) in enumerate(Counter(slots).items())
+    }
+    variety = _variety_needed(draft)
+    for position, (slot, first) in enumerate(zip(slots, draft.tasks, strict=True)):
         if lacking := [index for index, hand in enumerate(hands) if position not in hand]:
-            decks = _decks(draft, position, sheets, f"{seed}:{position}")
-            for index in lacking:
-                hands[index][position] = deal_one(decks, sheets[index], slot)
+            dealt = stocks[slot].deal(first.task, [sheets[index] for index in lacking], variety)
+            for index, givens in zip(lacking, dealt, strict=True):
+                hands[index][position] = givens
         progress(position + 1, len(draft.tasks))
     variants = [
         draft.variant(index, (entry.but(givens=hand[at]) for at, entry in enumerate(draft.tasks)))
@@ -53,23 +61,7 @@ def _unmarked(entry: SheetTask) -> SheetTask:
     return entry.but(points=0)
 
 
-def _decks(draft: Draft, position: int, sheets: Sequence[Sheet], seed: str) -> list[Deck]:
-    """The tasks closest to the first variant's that are varied enough, then looser ones."""
-    model, slot = draft.tasks[position].task, draft.places[position]
-    measures = workload(model)
-    alike: list[list[Card]] = [[] for _ in range(len(measures) + 1)]  # By how many measures agree.
-    for task, card in candidates(slot, sheets, seed, draft.plan.conventions.flip):
-        if card.givens != model.givens:
-            for agreeing in range(_agreement(measures, workload(task)) + 1):
-                alike[agreeing].append(card)
-        if len(alike[-1]) == len(sheets) and model.family.subject is None:
-            break
-    enough = variety_needed(sum(not entry.own for entry in draft.tasks), len(sheets))
-    closest_first = [[*cards, Card.of(model)] for cards in reversed(alike)]
-    varied = [cards for cards in closest_first if len(cards) >= enough] or closest_first[-2:]
-    return [Deck(cards, Dice(f"match:{seed}")) for cards in varied]
-
-
-def _agreement(these: Sequence[Hashable], those: Sequence[Hashable]) -> int:
-    pairs = enumerate(zip(these, those, strict=True))
-    return next((index for index, (this, that) in pairs if this != that), len(these))
+def _variety_needed(draft: Draft) -> int:
+    """With this many tasks for each place, two variants are very unlikely to come out alike."""
+    places, variants = sum(not entry.own for entry in draft.tasks), draft.plan.variant_count
+    return min(variants, ceil(pow(_COMBINATIONS_A_VARIANT * variants, 1 / max(places, 1))))

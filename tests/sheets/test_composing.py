@@ -5,7 +5,8 @@ import pytest
 
 from quizapp.families import FAMILY_IDS
 from quizapp.maths import exact_json
-from quizapp.sheets.composing import pin_task, swap_task
+from quizapp.sheets.drafts import Draft
+from quizapp.sheets.matching import complete
 from quizapp.sheets.plan import Plan
 from quizapp.sheets.worksheet import Worksheet
 from quizapp.tasks.drawing import reveals
@@ -28,6 +29,18 @@ def refusal(action, *arguments, **named):
     with pytest.raises(Refusal) as caught:
         action(*arguments, **named)
     return translator()(caught.value.message)
+
+
+def first_of(sheet):
+    return Draft(plan=sheet.plan, tasks=sheet.variants[0].tasks)
+
+
+def swap_task(sheet, position, seed):
+    return complete(first_of(sheet).swapped(position, seed), f"{seed}:again", sheet)
+
+
+def pin_task(sheet, position, givens):
+    return complete(first_of(sheet).pinned(position, givens), "", sheet)
 
 
 def givens_at(sheet, position):

@@ -4,8 +4,9 @@ from io import BytesIO
 
 from pypdf import PdfReader
 
-from quizapp.sheets.composing import compose
+from quizapp.sheets.drafts import draft
 from quizapp.sheets.exporting import export
+from quizapp.sheets.matching import complete
 from quizapp.sheets.options import ExportOptions
 from quizapp.sheets.plan import Plan
 
@@ -15,7 +16,7 @@ def slot(family, level=1, count=1, **more):
 
 
 def worksheet(*slots, seed="1", **plan):
-    return compose(Plan.parse({"slots": slots, **plan}), seed)
+    return complete(draft(Plan.parse({"slots": slots, **plan}), seed), seed)
 
 
 def exported(sheet, folder, **options):
