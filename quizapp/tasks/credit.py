@@ -26,6 +26,8 @@ def right_cells(given: Any, expected: Any) -> list[bool] | None:
 
 
 def agrees(given: Any, expected: Any) -> bool:
+    if given == expected:
+        return True
     if not (isinstance(given, tuple) and isinstance(expected, tuple)):
         return _cell_agrees(given, expected)
     return len(given) == len(expected) and all(map(agrees, given, expected))

@@ -56,9 +56,12 @@ class Grade:
 
 def grade(task: Task, typed: Mapping[str, object], axes: AxisOrder = "chw") -> Grade:
     """Grades answers as they were typed or sent. Raises `Unreadable`, which is no attempt."""
-    parts = task.question.parts
-    answers = read_answers(parts, typed, task.key, axes)
-    judge = task.family.judge
+    return grade_values(task, read_answers(task.question.parts, typed, task.key, axes))
+
+
+def grade_values(task: Task, answers: Answers) -> Grade:
+    """Grades answers that have been read."""
+    parts, judge = task.question.parts, task.family.judge
     judgement = judge(task.givens, answers) if judge else _NO_JUDGEMENT
     marks = {part.id: _mark(task, part.id, answers.get(part.id), judgement) for part in parts}
     score = _weighted_mean(parts, marks)

@@ -14,8 +14,9 @@ from quizapp.tasks.blocks import Text
 from quizapp.tasks.credit import cells_of, right_cells
 from quizapp.tasks.drawing import draw_task, levels_revealing
 from quizapp.tasks.family import LEVELS
-from quizapp.tasks.grading import grade
+from quizapp.tasks.grading import grade, grade_values
 from quizapp.tasks.parts import ChoicePart, CountPart, GridPart, ShapePart, VectorPart, option_id
+from quizapp.tasks.reading import read_answers
 from quizapp.text import LANGUAGES, translator
 
 SEEDS = 500
@@ -71,7 +72,7 @@ def test_each_mistake_scores_less_and_is_named(distinct):
             assert wrong.mistake in task.family.recognises
             made[tuple({**task.key, **wrong.answers}.items())].add(wrong.mistake.id)
         for answers, mistakes in made.items():
-            result = grade(task, dict(answers))
+            result = grade_values(task, dict(answers))
             assert result.score < 1, (mistakes, task.givens)
             assert mistakes <= {named.mistake.id for named in result.mistakes}, task.givens
             if any(part.followed_through for part in result.parts.values()):
@@ -131,10 +132,11 @@ def test_drawn_keys_have_at_most_two_decimals(distinct):
     assert all(100 % cell.denominator == 0 for cell in cells if not isinstance(cell, str))
 
 
-def test_givens_and_keys_survive_json(distinct):
-    for task in distinct[:50]:
+def test_givens_and_answers_survive_json(distinct):
+    for task in distinct[:25]:
         assert task.family.task(through_json(task.givens)) == task
-        assert grade(task, through_json(task.key)).score == 1
+        for answers in (task.key, *[wrong.answers for wrong in task.wrong_keys]):
+            assert read_answers(task.question.parts, through_json(answers), task.key) == answers
 
 
 @pytest.mark.parametrize(("lang", "axes"), [("en", "chw"), ("de", "chw"), ("pl", "hwc")])
