@@ -8,6 +8,8 @@ from typing import Any
 from quizapp.tasks.dice import REDRAWS, Dice
 from quizapp.tasks.family import LEVELS, Family, Task
 
+_IDLE_DRAWS = 16
+
 
 def draw_tasks(
     family: Family[Any], level: int, seed: str, flip: bool | None = None
@@ -67,5 +69,11 @@ def levels_revealing(
 
 @cache
 def _revealed(family: Family[Any], level: int, flip: bool | None) -> frozenset[str]:
-    tasks = islice(draw_tasks(family, level, "survey", flip), REDRAWS)
-    return frozenset(wrong.mistake.id for task in tasks for wrong in task.wrong_keys)
+    """Draws until a run of tasks has shown nothing new. A student may be waiting for it."""
+    found: set[str] = set()
+    tasks, idle = draw_tasks(family, level, "survey", flip), 0
+    while idle < _IDLE_DRAWS:
+        new = {wrong.mistake.id for wrong in next(tasks).wrong_keys} - found
+        found |= new
+        idle = 0 if new else idle + 1
+    return frozenset(found)

@@ -1,9 +1,9 @@
 """Links that leave the browser, the way back after a sign-in, and where a request came from."""
 
 from ipaddress import IPv6Address, IPv6Network, ip_address
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from flask import request
+from flask import current_app, request
 
 from quizapp.text import msg
 from quizapp.web.context import settings
@@ -34,6 +34,22 @@ def referring_path() -> str | None:
         if (request.referrer or "").startswith(f"{base}/"):
             return urlsplit(request.referrer)._replace(scheme="", netloc="").geturl()
     return None
+
+
+def page_with(**changes: str) -> str:
+    """A link to this page with another query. For a reply that only a form gets, to the form."""
+    query = request.query_string.decode(errors="replace")
+    page = urlsplit(f"?{query}")
+    if request.method == "POST" and not _opens(request.path):
+        page = urlsplit(local_path(referring_path()) or "/")
+        if not _opens(unquote(page.path)):
+            page = urlsplit("/")
+    kept = [pair for pair in parse_qsl(page.query, True) if pair[0] not in changes]
+    return f"{page.path}?{urlencode([*kept, *changes.items()])}"
+
+
+def _opens(path: str) -> bool:
+    return current_app.url_map.bind("").test(path, "GET")
 
 
 def client_address() -> str:

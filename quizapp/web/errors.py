@@ -11,6 +11,7 @@ from quizapp.classroom.errors import Conflict, Forbidden, NotFound, Throttled
 from quizapp.classroom.jobs.running import OUR_FAULT
 from quizapp.store.database import OUTAGES
 from quizapp.text import Message, Refusal, msg
+from quizapp.web import expired_forms
 from quizapp.web.guard import SignInNeeded
 from quizapp.web.language import say
 
@@ -55,6 +56,8 @@ def _failed(error: HTTPException) -> Response:
     status = error.code or 500
     cause = _CAUSES.get(status, msg("The request could not be understood."))
     if isinstance(error, CSRFError):
+        if expired_forms.can_be_offered_again():
+            return expired_forms.with_fresh_token()
         cause = msg("This form has expired. Go back, reload the page and send it again.")
     response = error_response(status, cause)
     response.headers.extend(item for item in error.get_headers() if item[0] != "Content-Type")

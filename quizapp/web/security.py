@@ -1,8 +1,9 @@
 """Cookies, CSRF protection and the headers that every response carries."""
 
 from collections.abc import Iterable
+from datetime import timedelta
 
-from flask import Flask, Response, g, request, session
+from flask import Flask, Response, current_app, g, request, session
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf import CSRFProtect
 
@@ -66,6 +67,24 @@ class _Sessions(SecureCookieSessionInterface):
         if session.modified and in_frame() and "framers" not in session:
             session.clear()
         super().save_session(app, session, response)
+
+
+def set_cookie(
+    response: Response, name: str, value: str, max_age: timedelta | None = None, path: str = "/"
+) -> Response:
+    """A cookie that is as guarded as the session's, and so also holds in a frame."""
+    sessions = current_app.session_interface
+    response.set_cookie(
+        name,
+        value,
+        max_age,
+        path=path,
+        httponly=True,
+        secure=sessions.get_cookie_secure(current_app),
+        samesite=sessions.get_cookie_samesite(current_app),
+        partitioned=sessions.get_cookie_partitioned(current_app),
+    )
+    return response
 
 
 def _add_headers(response: Response) -> Response:

@@ -123,6 +123,18 @@ def test_guests_are_bounded(app, db, monkeypatch, limit):
     assert db.scalar(select(func.count(Person.id))) == 2
 
 
+def test_one_address_cannot_use_up_the_work_of_all_guests(app, monkeypatch):
+    for name, allowed in {"WORK_FROM_AN_ADDRESS": 2, "WORK_OF_ALL_GUESTS": 3}.items():
+        monkeypatch.setattr(guests, name, replace(getattr(guests, name), allowed=allowed))
+    monkeypatch.setattr(guests, "fingerprint", lambda _db, address: address[-4:])
+
+    def start_from(address):
+        return Visitor(app).post("/continue", environ_base={"REMOTE_ADDR": address}).status_code
+
+    assert [start_from("192.0.2.1") for _ in range(4)] == [200, 200, 429, 429]
+    assert start_from("192.0.2.2") == 200
+
+
 def test_the_download_holds_ones_own_answers_and_nothing_early(app, db, teacher, course):
     assignment = add_assignment(db, teacher, course)
     ada, other = enrol(db, course, family_name="Okafor"), enrol(db, course, family_name="Other")

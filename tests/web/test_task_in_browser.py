@@ -66,6 +66,7 @@ def test_keys_pastes_languages_and_the_sweep(open_task):
     page.keyboard.type("7")
     page.keyboard.press("ArrowRight")
     page.keyboard.type("8")
+    page.get_by_role("button", name="Menu").click()
     with page.expect_navigation():
         page.get_by_role("link", name="Deutsch").click()
     assert typed(page) == ["-9", "0,5", "7", "8"]

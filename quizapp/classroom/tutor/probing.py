@@ -32,9 +32,10 @@ def revealed_by(task: Task) -> set[str]:
 
 
 def _urgencies(learner: Learner, choice: Choice) -> dict[str, float]:
-    """The greatest first: some untested mistakes can't wait for a higher level."""
+    """The greatest first. A mistake can wait if a higher level shows it, or another skill has."""
+    elsewhere = {mistake for standing in learner.standings.values() for mistake in standing.avoided}
     urgencies = {
-        mistake: 1 if levels[-1] == choice.level else 0.1
+        mistake: (1 if levels[-1] == choice.level else 0.1) * (0.01 if mistake in elsewhere else 1)
         for mistake, levels in learner.untested(choice.family).items()
         if choice.level in levels
     }

@@ -23,6 +23,8 @@ class Person(Table):
     created_at: Mapped[CreatedAt]
     expires_at: Mapped[datetime | None] = mapped_column(index=True)
     """When a guest is deleted, unless they answer something before."""
+    origin: Mapped[str | None]
+    """Groups guests by the address that they first came from. Too short to tell which it was."""
 
 
 class OneTimeLink(Table):

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from quizapp.classroom import guests, sign_ins
 from quizapp.text import msg
-from quizapp.web import identity
+from quizapp.web import expired_forms, identity
 from quizapp.web.account.arrival import arrive, device_tokens, has_guest_practice
 from quizapp.web.account.forms import SignInForm
 from quizapp.web.addresses import client_address, local_path, referring_path
@@ -23,6 +23,8 @@ blueprint.add_app_template_global(has_guest_practice)
 def ask_to_sign_in(refusal: SignInNeeded) -> ResponseReturnValue:
     if request.path.startswith("/api/"):
         return error_response(401, refusal.message)
+    if expired_forms.can_be_offered_again() and request.form.keys() - {"csrf_token"}:
+        return expired_forms.after_signing_in()
     wanted = request.full_path.removesuffix("?") if request.method == "GET" else referring_path()
     return redirect(url_for("sign_in.sign_in", next=wanted), 303)
 

@@ -4,9 +4,12 @@ The cookie goes only to its task's address, and only the task's owner can open t
 """
 
 from collections.abc import Mapping
+from datetime import timedelta
 
-from flask import Response, after_this_request, current_app, request, url_for
+from flask import after_this_request, current_app, request, url_for
 from itsdangerous import URLSafeSerializer
+
+from quizapp.web.security import set_cookie
 
 _COOKIE = "draft"
 _MAX_BYTES = 3800
@@ -18,7 +21,9 @@ def _serializer(address: str) -> URLSafeSerializer:
 
 def load_draft(address: str) -> dict[str, list[str]]:
     """The form's fields as they were last kept."""
-    is_genuine, fields = _serializer(address).loads_unsafe(request.cookies.get(_COOKIE, ""))
+    if _COOKIE not in request.cookies:
+        return {}
+    is_genuine, fields = _serializer(address).loads_unsafe(request.cookies[_COOKIE])
     return dict(fields) if is_genuine else {}
 
 
@@ -27,27 +32,15 @@ def keep_draft(address: str, fields: Mapping[str, list[str]]) -> bool:
     value = _serializer(address).dumps(fields)
     if len(value) > _MAX_BYTES:
         return False
-    _set_cookie(address, value, max_age=None)
+    _send_cookie(address, value)
     return True
 
 
 def drop_draft(address: str) -> None:
     if _COOKIE in request.cookies:
-        _set_cookie(address, "", max_age=0)
+        _send_cookie(address, "", max_age=timedelta(0))
 
 
-def _set_cookie(address: str, value: str, max_age: int | None) -> None:
-    @after_this_request
-    def set_cookie(response: Response) -> Response:
-        sessions = current_app.session_interface
-        response.set_cookie(
-            _COOKIE,
-            value,
-            max_age,
-            path=url_for("task.show", address=address),
-            httponly=True,
-            secure=sessions.get_cookie_secure(current_app),
-            samesite=sessions.get_cookie_samesite(current_app),
-            partitioned=sessions.get_cookie_partitioned(current_app),
-        )
-        return response
+def _send_cookie(address: str, value: str, max_age: timedelta | None = None) -> None:
+    path = url_for("task.show", address=address)
+    after_this_request(lambda response: set_cookie(response, _COOKIE, value, max_age, path))

@@ -7,8 +7,11 @@ from flask import Blueprint, render_template, request
 
 from quizapp import clock
 from quizapp.classroom import progress
+from quizapp.classroom.mastery import standings_of
 from quizapp.classroom.practice import learner_in
+from quizapp.classroom.tutor.standing import Standing
 from quizapp.families import all_families
+from quizapp.store.tables.tasks import StoredTask
 from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
 from quizapp.web.identity import visitor
@@ -44,3 +47,8 @@ def show() -> str:
         now=now,
         day=partial(format_date, locale=lang()),
     )
+
+
+@blueprint.app_template_global()
+def standing_after(stored: StoredTask) -> Standing:
+    return standings_of(db(), stored.person_id)[stored.family]
