@@ -270,3 +270,35 @@ def test_the_command_fails_without_students():
 def test_the_command_loads_neither_flask_nor_sqlalchemy():
     script = "import sys, quizapp.cli.roster; print({'flask', 'sqlalchemy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("as_workbook", [False, True])
+def test_what_lies_past_a_limit_is_reported(as_workbook):
+    rows = [
+        [*HEADER, "Comment", *["Quiz"] * 100],
+        [*ADA, "long but unread " * 30],
+        ["Jürgen", "Groß", "," * 290 + " jg@example.org.uk"],
+    ]
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    data = saved(book) if as_workbook else text(*rows, delimiter="\t")
+    assert students(data) == [ADA]
+    assert said(roster(data).warnings) == {1: "Only the first 100 columns of the list are read."}
+    assert said(roster(data).skipped) == {3: "A cell has more than 300 characters."}
+
+
+def test_a_sheet_formatted_to_its_far_edge_is_refused(monkeypatch):
+    monkeypatch.setattr("quizapp.classroom.rosters.workbooks._MAX_CELLS", 20_000)
+    book = Workbook()
+    for row in (1, 2):
+        book.active.cell(row, 16_384).number_format = "0.0"
+    with pytest.raises(Refusal, match="sheet is too large"):
+        roster(saved(book))
+
+
+def test_polish_names_in_the_wrong_code_page_are_refused_not_garbled():
+    data = "Imię;Nazwisko\nEwa;Mędrek\nPaweł;Wąs\n".encode("cp1250")
+    with pytest.raises(Refusal, match="garbled"):
+        roster(data, "de")
+    assert [entry.name for entry in roster(data, "pl").entries] == ["Ewa Mędrek", "Paweł Wąs"]

@@ -1,12 +1,13 @@
 """Picks the students out of a table, and says why each other row is left out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from quizapp.classroom.rosters import vocabulary
 from quizapp.classroom.rosters.cells import email, names, student_id
 from quizapp.classroom.rosters.layout import EMAIL, Layout
-from quizapp.classroom.rosters.limits import Table
+from quizapp.classroom.rosters.limits import CUT, MAX_CELL, MAX_COLUMNS, Table
 from quizapp.classroom.rosters.vocabulary import Field, folded
 from quizapp.text import Message, Refusal, msg
 
@@ -14,6 +15,8 @@ MAX_NAME = 100
 MAX_STUDENT_ID = 40
 
 _NAME_FIELDS = {"given_name", "family_name", "full_name", "family_then_given"}
+_MISREAD_POLISH = re.compile(r"[£³¥¯¿]|¹\w")
+"""Ł, ł, Ą, Ż, ż and ą from an old Polish file, read in the Western code page."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +44,7 @@ class Roster:
     entries: list[Entry] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)
     warnings: list[Remark] = field(default_factory=list)
-    """About rows that are among the entries, but lack part of the name or their email."""
+    """About rows that are among the entries, but of which something is missing or unread."""
 
 
 def read_roster(rows: Table, layout: Layout) -> Roster:
@@ -63,13 +66,36 @@ def read_roster(rows: Table, layout: Layout) -> Roster:
                 collector.add(_entry(number, row, layout))
         except Refusal as reason:
             collector.roster.skipped.append(Remark(number, reason.message))
-    return collector.roster
+    _require_legible(collector.roster.entries)
+    return replace(collector.roster, warnings=_unread_columns(rows) + collector.roster.warnings)
+
+
+def _require_legible(entries: Sequence[Entry]) -> None:
+    """Refuses the whole list, since other misread letters, such as ê for ę, can't be told."""
+    for entry in entries:
+        if _MISREAD_POLISH.search(entry.name):
+            raise Refusal(
+                msg(
+                    "The letters of “{name}” in row {row} are garbled. "
+                    "Save the list as xlsx or as CSV in UTF-8.",
+                    name=entry.name,
+                    row=entry.row,
+                )
+            )
+
+
+def _unread_columns(rows: Table) -> list[Remark]:
+    note = msg("Only the first {limit} columns of the list are read.", limit=MAX_COLUMNS)
+    wide = [number for number, row in enumerate(rows, 1) if any(row[MAX_COLUMNS:])]
+    return [Remark(number, note) for number in wide[:1]]
 
 
 def _entry(number: int, row: Sequence[str], layout: Layout) -> Entry:
     cells = [
         (layout.columns[i], cell) for i, cell in enumerate(row) if i in layout.columns and cell
     ]
+    if any(cell.endswith(CUT) for _, cell in cells):
+        raise Refusal(msg("A cell has more than {limit} characters.", limit=MAX_CELL))
     values: dict[Field, str] = {}
     for name, cell in cells:  # Two columns of given names make one double name.
         values[name] = f"{values[name]} {cell}" if name in values and name in _NAME_FIELDS else cell

@@ -13,8 +13,10 @@ MAX_BYTES = MAX_MEGABYTES * 2**20
 MAX_ROWS = 5_000
 MAX_COLUMNS = 100
 """Further columns, such as a gradebook's marks, are not read."""
+MAX_CELL = 300
+CUT = "[…]"
+"""Ends a cell or a row of which the rest is not read, so that the teacher can be told."""
 
-_MAX_CELL = 300
 _INVISIBLE = dict.fromkeys(
     [0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF, *range(9), *range(14, 28)]
 )
@@ -31,7 +33,9 @@ def tidy_table(rows: Iterable[Sequence[str]]) -> list[list[str]]:
     for index, row in enumerate(rows):
         if not any(row):
             continue
-        cells = [_tidy(cell[:_MAX_CELL]) for cell in row[:MAX_COLUMNS]]
+        cells = [cell and _tidy(cell) for cell in row[:MAX_COLUMNS]]
+        if any(map(str.strip, row[MAX_COLUMNS:])):
+            cells.append(CUT)
         while cells and not cells[-1]:
             cells.pop()
         if not cells:
@@ -45,4 +49,6 @@ def tidy_table(rows: Iterable[Sequence[str]]) -> list[list[str]]:
 
 
 def _tidy(cell: str) -> str:
-    return cell and unicodedata.normalize("NFC", " ".join(cell.translate(_INVISIBLE).split()))
+    cell = cell.strip()
+    kept = unicodedata.normalize("NFC", " ".join(cell[:MAX_CELL].translate(_INVISIBLE).split()))
+    return kept + CUT if len(cell) > MAX_CELL else kept

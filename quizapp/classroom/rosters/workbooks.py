@@ -5,19 +5,22 @@ import re
 import warnings
 from collections.abc import Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 from zipfile import ZipFile
 
-from openpyxl import load_workbook
-from openpyxl.cell.read_only import ReadOnlyCell
-from openpyxl.worksheet._read_only import ReadOnlyWorksheet
-
 from quizapp.classroom.rosters.layout import find_header
-from quizapp.classroom.rosters.limits import MAX_COLUMNS, tidy_table
+from quizapp.classroom.rosters.limits import tidy_table
 from quizapp.text import Refusal, msg
+
+if TYPE_CHECKING:
+    from openpyxl.cell.cell import Cell, MergedCell
+    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 MAX_UNPACKED_MEGABYTES = 12
 _MAX_SHEETS = 10
 _EXCEL_ROWS = 2**20
+_MAX_CELLS = 3_000_000
+"""Empty ones count, since a row is filled up to its last formatted cell."""
 _ZERO_PADDED = re.compile(r"0{2,20}")
 
 
@@ -51,6 +54,10 @@ def _check_archive(data: bytes) -> None:
 
 
 def _best_sheet(data: bytes) -> list[list[str]]:
+    # Late: the server and most commands import this module, but seldom meet a workbook.
+    from openpyxl import load_workbook
+    from openpyxl.worksheet._read_only import ReadOnlyWorksheet
+
     book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
     first: list[list[str]] = []
     for sheet in book.worksheets[:_MAX_SHEETS]:
@@ -62,13 +69,16 @@ def _best_sheet(data: bytes) -> list[list[str]]:
     return first
 
 
-def _rows(sheet: ReadOnlyWorksheet) -> Iterator[list[str]]:
+def _rows(sheet: "ReadOnlyWorksheet") -> Iterator[list[str]]:
     sheet.reset_dimensions()  # Some exporters declare a sheet to be one cell large.
+    cells = 0
     for row in islice(sheet.iter_rows(), _EXCEL_ROWS):
-        yield [_shown(cell) if isinstance(cell, ReadOnlyCell) else "" for cell in row[:MAX_COLUMNS]]
+        if (cells := cells + len(row)) > _MAX_CELLS:
+            raise Refusal(msg("This sheet is too large. Copy the list alone into a new workbook."))
+        yield list(map(_shown, row))
 
 
-def _shown(cell: ReadOnlyCell) -> str:
+def _shown(cell: "Cell | MergedCell") -> str:
     value = cell.value
     if value is None or cell.data_type == "e":
         return ""
