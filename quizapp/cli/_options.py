@@ -1,11 +1,17 @@
 """Options that several commands share."""
 
+from textwrap import fill
+
 import click
 
+from quizapp.families import FAMILY_IDS
 from quizapp.maths import exact_json
 from quizapp.tasks.conventions import Conventions
 from quizapp.tasks.dice import secret_seed
 from quizapp.text import LANGUAGES
+
+# After \b, click leaves the lines as they are. It would break an id at its hyphen.
+FAMILIES = "\b\nFamilies:\n" + fill(", ".join(FAMILY_IDS), 76, break_on_hyphens=False)
 
 
 def _read_conventions(text: str) -> Conventions:
@@ -22,6 +28,10 @@ def _read_conventions(text: str) -> Conventions:
     return Conventions.parse(chosen)
 
 
+def family_id(typed: str) -> str:
+    return typed.strip().lower().replace("_", "-")
+
+
 lang = click.option(
     "--lang",
     type=click.Choice(list(LANGUAGES), case_sensitive=False),
@@ -29,7 +39,11 @@ lang = click.option(
     show_default=True,
 )
 seed = click.option(
-    "--seed", default=secret_seed, help="The same seed gives the same tasks. Default: a secret one."
+    "--seed",
+    default=secret_seed,
+    type=click.format_filename,  # Replaces bytes that are no text.
+    metavar="TEXT",
+    help="The same seed gives the same tasks. Default: a secret one.",
 )
 conventions = click.option(
     "--conventions",

@@ -1,3 +1,5 @@
+"""`quizapp generate`: tasks as JSON, for scripts."""
+
 from itertools import islice
 
 import click
@@ -11,7 +13,7 @@ from quizapp.tasks.drawing import draw_tasks
 from quizapp.text import Lang, translator
 
 
-@click.command()
+@click.command(epilog=_options.FAMILIES)
 @click.argument("family")
 @click.option("--level", type=click.IntRange(1, 3), default=1, show_default=True)
 @_options.seed
@@ -23,6 +25,6 @@ def command(
 ) -> None:
     """Print tasks with their keys, one JSON object a line."""
     say = translator(lang, conventions.axes)
-    tasks = draw_tasks(find_family(family.lower()), level, seed, conventions.flip)
+    tasks = draw_tasks(find_family(_options.family_id(family)), level, seed, conventions.flip)
     for task in islice(tasks, count):
-        click.echo(exact_json.dumps(task_record(task, level, say)).encode())
+        click.echo(exact_json.dumps(task_record(task, level, say)))

@@ -8,6 +8,7 @@ import click
 from quizapp.classroom.rosters import (
     FIELD_LABELS,
     MAX_BYTES,
+    Entry,
     Layout,
     guess_layout,
     read_roster,
@@ -33,6 +34,13 @@ def check(file: BinaryIO, lang: Lang) -> None:
     Skipped rows go to standard error, and nothing is stored. A Polish file that is not in
     Unicode needs --lang pl.
     """
+    for entry in read_students(file, lang):
+        record = {name: getattr(entry, name) or None for name in _PRINTED}
+        click.echo(json.dumps(record, ensure_ascii=False))
+
+
+def read_students(file: BinaryIO, lang: Lang) -> list[Entry]:
+    """What is guessed, skipped or doubtful goes to standard error."""
     say = translator(lang)
     try:
         rows = read_table(file.read(MAX_BYTES + 1), lang)
@@ -42,13 +50,11 @@ def check(file: BinaryIO, lang: Lang) -> None:
         raise click.ClickException(say(refusal.message)) from refusal
     if layout.header_row is None:
         click.echo(say(_guess(layout)), err=True)
-    for entry in roster.entries:
-        record = {name: getattr(entry, name) or None for name in _PRINTED}
-        click.echo(json.dumps(record, ensure_ascii=False).encode())
     for remark in sorted(roster.skipped + roster.warnings, key=lambda remark: remark.row):
         click.echo(say(msg("Row {row}: {remark}", row=remark.row, remark=remark.message)), err=True)
     if not roster.entries:
         raise click.ClickException(say(msg("The list holds no students.")))
+    return roster.entries
 
 
 def _guess(layout: Layout) -> Message:

@@ -4,14 +4,15 @@ from typing import TextIO
 
 import click
 
+from quizapp.cli import _options
 from quizapp.maths import exact_json
 from quizapp.maths.problems import solve_problem
-from quizapp.text import LANGUAGES, Lang, Refusal, translator
+from quizapp.text import Lang, Refusal, translator
 
 
 @click.command()
 @click.argument("file", type=click.File(encoding="utf-8-sig", errors="replace"))
-@click.option("--lang", type=click.Choice(list(LANGUAGES)), default="en", help="For messages.")
+@_options.lang
 def command(file: TextIO, lang: Lang) -> None:
     """Solve the JSON problem on each line of FILE (- is standard input).
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, get_args
 
@@ -12,12 +13,11 @@ from quizapp.cli import _options
 from quizapp.cli._progress import ProgressLine
 from quizapp.maths import exact_json
 from quizapp.sheets.drafts import Draft, draft
-from quizapp.sheets.exporting import export
+from quizapp.sheets.exporting import export, write_export
 from quizapp.sheets.matching import complete
 from quizapp.sheets.options import ExportOptions, Format, Packing
 from quizapp.sheets.plan import MAX_VARIANTS, Paper, Plan, PlanSlot
 from quizapp.sheets.worksheet import Worksheet
-from quizapp.text import Lang, translator
 
 _TASK = re.compile(
     r"(?P<family>[\w-]+)(:(?P<level>\d+)(:(?P<count>\d+)(:(?P<points>\d+))?)?)?"
@@ -29,12 +29,12 @@ _FORMAT_OF_SUFFIX = {".docx": "docx", ".xml": "moodle", ".json": "json"}
 def _read_slot(text: str) -> PlanSlot:
     if text.lstrip().startswith("{"):
         return PlanSlot.parse(exact_json.loads(text))
-    if not (found := _TASK.fullmatch(text.strip().lower())):
+    if not (found := _TASK.fullmatch(_options.family_id(text))):
         raise click.BadParameter(f"“{text}” is not of the form conv2d, conv2d:2 or conv2d:2:10.")
     return PlanSlot.parse({name: value for name, value in found.groupdict().items() if value})
 
 
-@click.command()
+@click.command(epilog=_options.FAMILIES)
 @click.option(
     "--task",
     "slots",
@@ -46,8 +46,8 @@ def _read_slot(text: str) -> PlanSlot:
 @click.option("--variants", default=1, help=f"2 gives groups A and B. At most {MAX_VARIANTS}.")
 @click.option("--student", "students", multiple=True, help="A sheet with this name. Repeatable.")
 @click.option("--roster", type=click.File("rb"), help="A class list: a named sheet for everyone.")
-@click.option("--title", default="")
-@click.option("--instructions", default="")
+@click.option("--title", default="", help="Default: the word for worksheet.")
+@click.option("--instructions", default="", help="Printed above the tasks.")
 @click.option("--paper", type=click.Choice(get_args(Paper), case_sensitive=False), default="a4")
 @_options.lang
 @_options.conventions
@@ -73,13 +73,19 @@ def _read_slot(text: str) -> PlanSlot:
 )
 @click.option(
     "--packing",
-    type=click.Choice(get_args(Packing)),
+    type=click.Choice(get_args(Packing), case_sensitive=False),
     default="merged",
     show_default=True,
     help="apart: a ZIP with a file for each content. each: a ZIP of tagged PDFs for each variant.",
 )
 @click.option("--duplex", is_flag=True, help="Start each variant on a fresh leaf.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), required=True)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    required=True,
+    help="- is standard output.",
+)
 def command(
     seed: str,
     reprint: BinaryIO | None,
@@ -93,16 +99,7 @@ def command(
     **plan: Any,
 ) -> None:
     """Export a worksheet's variants as PDF, DOCX, a question bank or JSON."""
-    options = ExportOptions.parse(
-        {
-            "format": format_ or _FORMAT_OF_SUFFIX.get(output.suffix.lower(), "pdf"),
-            "contents": contents.lower().replace(",", " ").split(),
-            "packing": packing,
-            "duplex": duplex,
-        }
-    )
-    if output.suffix.lower() in (".pdf", ".docx") and packing != "merged":
-        raise click.UsageError(f"--packing {packing} writes a ZIP: name the output ….zip.")
+    options = _export_options(output, format_, contents, packing, duplex)
     if reprint:
         worksheet = _stored(reprint, plan)
         if swaps or pins:
@@ -110,17 +107,47 @@ def command(
             worksheet = complete(_changed(first, swaps, pins, seed), f"{seed}:again", worksheet)
     else:
         worksheet = complete(_changed(draft(_plan(**plan), seed), swaps, pins, seed), seed)
-    try:
-        with ProgressLine(output.name) as progress:
-            export(worksheet, options, output, progress)
-    except OSError as error:
-        raise click.ClickException(f"Can't write {output}: {error.strerror}.") from error
+    _write(worksheet, options, output)
     if (distinct := worksheet.distinct_variants) < len(worksheet.variants):
         click.echo(
             f"Only {distinct} of the {len(worksheet.variants)} variants differ. "
             "Add drawn tasks to tell them all apart.",
             err=True,
         )
+
+
+def _export_options(
+    output: Path, format_: Format | None, contents: str, packing: Packing, duplex: bool
+) -> ExportOptions:
+    suffix = output.suffix.lower()
+    options = ExportOptions.parse(
+        {
+            "format": format_ or _FORMAT_OF_SUFFIX.get(suffix, "pdf"),
+            "contents": contents.lower().replace(",", " ").split(),
+            "packing": packing,
+            "duplex": duplex,
+        }
+    )
+    if suffix in (".pdf", ".docx") and packing != "merged":
+        raise click.UsageError(f"--packing {packing} writes a ZIP: name the output ….zip.")
+    if suffix == ".zip" and packing == "merged" and format_ is None:
+        raise click.UsageError("For a ZIP, add --format qti12|qti21 or --packing apart|each.")
+    if options.format not in ("pdf", "docx") and _was_given("contents"):
+        raise click.UsageError(f"--contents is for pdf and docx: {options.format} holds the keys.")
+    return options
+
+
+def _write(worksheet: Worksheet, options: ExportOptions, output: Path) -> None:
+    with ProgressLine(output.name) as progress:
+        if output == Path("-"):
+            whole = BytesIO()  # The writers seek, which a pipe can't.
+            write_export(worksheet, options, whole, progress)
+            click.echo(whole.getvalue(), nl=False)
+            return
+        try:
+            export(worksheet, options, output, progress)
+        except OSError as error:
+            raise click.ClickException(f"Can't write {output}: {error.strerror}.") from error
 
 
 def _changed(
@@ -151,19 +178,9 @@ def _plan(roster: BinaryIO | None, students: tuple[str, ...], **plan: Any) -> Pl
     if not plan["slots"]:
         raise click.UsageError("Name at least one --task, such as --task conv2d:1:5.")
     if roster:
-        students += _names(roster, plan["lang"])
+        from quizapp.cli.roster import read_students
+
+        students += tuple(entry.name for entry in read_students(roster, plan["lang"]))
     if students and _was_given("variants"):
         raise click.UsageError("With names, each student gets a variant: leave out --variants.")
     return Plan.parse(plan | {"students": students})
-
-
-def _names(file: BinaryIO, lang: Lang) -> tuple[str, ...]:
-    from quizapp.classroom import rosters
-
-    rows = rosters.read_table(file.read(rosters.MAX_BYTES + 1), lang)
-    roster = rosters.read_roster(rows, rosters.guess_layout(rows))
-    for remark in roster.skipped:
-        click.echo(f"Row {remark.row}: {translator()(remark.message)}", err=True)
-    if not roster.entries:
-        raise click.ClickException("The list holds no students.")
-    return tuple(entry.name for entry in roster.entries)

@@ -30,9 +30,9 @@ def export(
 ) -> None:
     """Writes the whole file or nothing: after a failure, `path` is as it was."""
     # The draft takes the file's place, which it must not do to a link or to /dev/null.
-    path = path.resolve()
     if path.exists() and not path.is_file():
         raise OSError(errno.EINVAL, "Not a regular file", str(path))
+    path = path.resolve()
     draft = path.with_name(f".quizapp-{secrets.token_hex(8)}.part")
     try:
         with draft.open("x+b") as file:

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 from click.testing import CliRunner
 
 from quizapp.cli import main
@@ -26,3 +30,14 @@ def test_a_network_that_cannot_run_is_no_error():
     result = CliRunner().invoke(main, ["solve", "-"], input=problem)
     assert result.exit_code == 0
     assert '"fails_at_layer":1' in result.output
+
+
+def test_answers_are_utf_8_whatever_the_systems_code_page():
+    finished = subprocess.run(
+        [sys.executable, "-m", "quizapp", "solve", "--lang", "PL", "-"],
+        input=b"{}",
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+        check=False,
+    )
+    assert "jedną z wartości" in finished.stdout.decode()

@@ -84,6 +84,12 @@ def test_a_reprint_has_the_same_numbers_but_for_those_changed(run, tmp_path):
     assert second[2]["key"] == {"result": [5, 2]}
 
 
+def test_a_script_can_read_the_export_from_standard_output(run, tmp_path):
+    result = run("--task Output_Shape:2 --format JSON -o - --seed", "\udcff")
+    assert read_worksheet(result.stdout_bytes).variants[0].tasks[0].family == "output-shape"
+    assert not list(tmp_path.iterdir())
+
+
 def test_the_command_says_when_variants_are_alike(run):
     own = {"op": "pool1d", "input": [[1, 5]], "mode": "max", "size": 2}
     result = run("--variants 3 -o out.json --task", json.dumps(slot("pooling", givens=own)))
@@ -102,6 +108,8 @@ def test_the_command_says_when_variants_are_alike(run):
         ("--task conv2d --contents answers -o out.pdf", "solutions"),
         ("--task conv2d --packing each -o out.pdf", "ZIP"),
         ("--task conv2d --packing apart --format moodle -o out.zip", "pdf, docx"),
+        ("--task conv2d -o out.zip", "--format qti12"),
+        ("--task conv2d --contents sheets -o out.json", "holds the keys"),
         ("--task conv2d -o nowhere/out.pdf", "No such file"),
     ],
 )
