@@ -1,7 +1,6 @@
 """Questions, feedback and solutions as HTML. A page adds `task.css` and `task.js`."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache, partial
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -21,7 +20,7 @@ from quizapp.render.entries import (
 )
 from quizapp.render.questions import view_question
 from quizapp.resources import TEMPLATES
-from quizapp.tasks.blocks import Block, Position, Step
+from quizapp.tasks.blocks import Block, Step
 from quizapp.tasks.family import Question, Task
 from quizapp.tasks.grading import Grade
 from quizapp.text import Sayable, Translator, msg, plural
@@ -144,7 +143,6 @@ def _macros(name: str, say: Translator) -> TemplateModule:
             "joined": _joined,
             "field_prefix": FIELD_PREFIX,
             "first_wrong": _first_wrong,
-            "with_marked": _with_marked,
         }
     )
 
@@ -164,11 +162,3 @@ def _first_wrong(sweep: views.SweepView, right: Sequence[bool]) -> views.StopVie
         return None
     wrong = (stop for stop in sweep.stops if not right[stop.cell[0] * len(rows[0]) + stop.cell[1]])
     return next(wrong, None)
-
-
-def _with_marked(grid: views.GridView, cells: Sequence[Position]) -> views.GridView:
-    rows = [
-        [replace(cell, marked=(y, x) in cells) for x, cell in enumerate(row)]
-        for y, row in enumerate(grid.rows)
-    ]
-    return replace(grid, rows=rows)

@@ -3,7 +3,8 @@
 All strings are plain text, except `svg`.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Discriminator
@@ -30,6 +31,13 @@ class GridView:
     rows: list[list[CellView]]
     indices: list[str] | None
     kind: Literal["grid"] = "grid"
+
+    def marking(self, cells: Collection[tuple[int, int]]) -> "GridView":
+        rows = [
+            [replace(cell, marked=(y, x) in cells) for x, cell in enumerate(row)]
+            for y, row in enumerate(self.rows)
+        ]
+        return replace(self, rows=rows)
 
 
 @dataclass(slots=True)

@@ -190,7 +190,7 @@ def _note(task: Task, say: Translator) -> str:
 
 
 def _wrong(task: Task, say: Translator) -> list[WrongView]:
-    """Each mistake once, and in a long task only where it first shows."""
+    """Each mistake once. Where it first shows is enough if the task is long or the value stays."""
     parts = task.question.parts
     meanings: dict[str, dict[object, list[str]]] = {part.id: defaultdict(list) for part in parts}
     listed = set()
@@ -201,7 +201,8 @@ def _wrong(task: Task, say: Translator) -> list[WrongView]:
         if wrong.mistake.id in listed or (task.family.many_answers and len(differing) > 1):
             continue
         listed.add(wrong.mistake.id)
-        for part_id in differing if len(parts) <= _FEW_PARTS else differing[:1]:
+        same_value = len({given[part_id] for part_id in differing}) == 1
+        for part_id in differing[:1] if same_value or len(parts) > _FEW_PARTS else differing:
             meanings[part_id][given[part_id]].append(say(wrong.mistake.title))
     return [
         WrongView(_answer(part, value, say), " / ".join(titles))

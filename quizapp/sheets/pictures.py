@@ -36,5 +36,5 @@ def png_files(pictures: Iterable[Picture]) -> Iterator[tuple[str, bytes]]:
 
         run = distinct[start : start + _IN_ONE_RUN]
         job = exact_json.dumps([(each.svg, each.width) for each in run])
-        files = typeset([job], "preview", TEMPLATE.with_name("pictures.typ"))
+        files = typeset([job], "png", TEMPLATE.with_name("pictures.typ"))
         yield from zip((each.name for each in run), files, strict=True)

@@ -1,10 +1,8 @@
 """Layout for formats that have little but tables: chains and sweeps as stills, rows in runs."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from quizapp.render import views
-from quizapp.tasks.blocks import Position
 from quizapp.text import Translator, msg
 
 
@@ -13,10 +11,10 @@ def still(view: views.ChainView | views.SweepView, say: Translator) -> list[view
         return [_chain(view, say)]
     first = view.stops[0]
     row: list[views.BlockView] = [
-        *(_marked(grid, first.covers) for grid in view.inputs),
+        *(grid.marking(first.covers) for grid in view.inputs),
         *view.kernels,
         views.SymbolView("→"),
-        _marked(view.output, [first.cell]),
+        view.output.marking([first.cell]),
     ]
     stops = [views.TextView(f"{stop.label}:  {stop.working}", "formula") for stop in view.stops]
     return [views.RowView(row), *stops]
@@ -38,11 +36,3 @@ def _chain(view: views.ChainView, say: Translator) -> views.TableView:
     rows = [[each.layer, "✗" if each.fails else each.shape, each.note] for each in view.stages]
     columns = 3 if any(each.note for each in view.stages) else 2
     return views.TableView(header[:columns], [row[:columns] for row in rows])
-
-
-def _marked(grid: views.GridView, cells: list[Position]) -> views.GridView:
-    rows = [
-        [replace(cell, marked=(y, x) in cells) for x, cell in enumerate(row)]
-        for y, row in enumerate(grid.rows)
-    ]
-    return replace(grid, rows=rows)

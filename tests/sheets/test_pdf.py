@@ -9,7 +9,6 @@ from scipy.signal import correlate2d
 
 from quizapp.families import FAMILY_IDS
 from quizapp.sheets.pdf import writer
-from quizapp.sheets.pdf.preview import preview_pages
 from quizapp.sheets.worksheet import ReturnLink
 from quizapp.text import Refusal, translator
 from tests.support.sheets import exported, page_texts, slot, worksheet
@@ -136,8 +135,3 @@ def alts(node):
             yield node["/Alt"]
         if "/K" in node:
             yield from alts(node["/K"])
-
-
-def test_the_preview_is_a_picture_of_each_page_of_the_first_variant():
-    pages = preview_pages(worksheet(slot("network", 2, 2), variants=3))
-    assert [page[:4] for page in pages] == [b"\x89PNG"] * 2

@@ -10,17 +10,18 @@ from pathlib import Path
 
 import typst
 
-_PREVIEW_PPI = 96
+_CSS_PIXELS_AN_INCH = 96
 
 
 def _compile(compiler: typst.Compiler, mode: str, job: str) -> list[bytes]:
-    # Both standards forbid a missing glyph, which plain PDF would print as an empty box.
-    tagged = mode == "tagged"
-    result = compiler.compile(
-        sys_inputs={"job": job}, pdf_standards="ua-1" if tagged else "a-2b", pdf_tags=tagged
-    )
-    if mode == "preview":
-        result = compiler.compile(format="png", ppi=_PREVIEW_PPI)
+    inputs, tagged = {"job": job}, mode == "tagged"
+    if mode == "png":
+        result = compiler.compile(sys_inputs=inputs, format="png", ppi=_CSS_PIXELS_AN_INCH)
+    else:
+        # Both standards forbid a missing glyph, which plain PDF would print as an empty box.
+        result = compiler.compile(
+            sys_inputs=inputs, pdf_standards="ua-1" if tagged else "a-2b", pdf_tags=tagged
+        )
     assert result is not None
     return result if isinstance(result, list) else [result]
 

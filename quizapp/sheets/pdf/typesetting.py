@@ -16,7 +16,7 @@ from quizapp.sheets.options import Content
 from quizapp.sheets.worksheet import Variant, Worksheet
 from quizapp.text import Refusal, msg
 
-Mode = Literal["untagged", "tagged", "preview"]
+Mode = Literal["untagged", "tagged", "png"]
 Document = tuple[Content, Variant]
 
 TEMPLATE = TEMPLATES / "sheets" / "main.typ"
@@ -57,7 +57,7 @@ def _qr_code(content: Content, variant: Variant) -> str | None:
 
 
 def typeset(jobs: Iterable[str], mode: Mode, template: Path = TEMPLATE) -> list[bytes]:
-    """A PDF for each job, or for a preview a PNG for each page."""
+    """A PDF for each job, or a PNG for each page."""
     finished = subprocess.run(
         [sys.executable, "-P", _TYPESETTER, template, mode],
         input="\n".join(jobs).encode(),
