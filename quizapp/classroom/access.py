@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, select, true
+from sqlalchemy import ColumnElement, bindparam, select, true
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.errors import Conflict, Forbidden, NotFound
 from quizapp.store.tables.courses import Course, Member, MemberRole
 from quizapp.store.tables.people import Person
 from quizapp.text import msg
+
+_MEMBER = select(Member).filter_by(course_id=bindparam("course"), person_id=bindparam("person"))
 
 
 @dataclass(frozen=True)
@@ -44,10 +46,13 @@ def taught_course(db: Session, actor: Actor, course_id: int) -> Course:
 
 def membership(db: Session, actor: Actor, course_id: int) -> Member:
     """The actor's own place in a course, as a student or a teacher."""
-    query = select(Member).where(
-        Member.course_id == course_id, Member.person_id == actor.person.id, Member.active
-    )
-    if actor.only_course not in (None, course_id) or (member := db.scalar(query)) is None:
+    member = db.scalar(_MEMBER, {"course": course_id, "person": actor.person.id})
+    return admitted(actor, member)
+
+
+def admitted(actor: Actor, member: Member | None) -> Member:
+    """The check of `membership`, for a caller who has already looked for the actor's row."""
+    if member is None or not member.active or actor.only_course not in (None, member.course_id):
         raise NotFound
     if member.on_hold:
         raise Forbidden(

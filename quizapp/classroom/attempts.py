@@ -3,22 +3,26 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
 from quizapp.classroom import guests, mastery, scores
 from quizapp.classroom.errors import Conflict
 from quizapp.classroom.rules import rules_for
 from quizapp.classroom.tasks import task_of
+from quizapp.classroom.tutor.probing import revealed_by
 from quizapp.render.entries import layout
 from quizapp.store.database import lock
 from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
+from quizapp.store.writing import insert_now, update_now
 from quizapp.tasks.family import Task
 from quizapp.tasks.grading import Grade, grade
 from quizapp.text import Lang, Refusal, msg
 
 MAX_PRACTICE_TRIES = 20
 _CHARACTERS, _CHARACTERS_PER_BOX = 1000, 30
+_DIAGNOSE = insert(Diagnosis)
+_ATTEMPTS = select(Attempt).filter_by(task_id=bindparam("task")).order_by(Attempt.number)
 
 
 def submit(
@@ -36,6 +40,7 @@ def submit(
     task = task_of(stored)
     result = grade(task, typed, stored.axes)
     _require_modest_size(task, typed)
+    revealed_by(task)  # `mastery` needs it. Worked out now, it keeps no other writer waiting.
     lock(db, stored)
     if tries_seen is not None and stored.tries:
         for earlier in attempts_at(db, stored):
@@ -44,26 +49,28 @@ def submit(
     _require_open(db, stored, tries_seen)
     guests.limit_work(db, stored.person)
 
-    stored.tries += 1
-    stored.score = max(stored.score or 0.0, float(result.score))
-    if result.mistakes:
-        found = {wrong.mistake.id for wrong in result.mistakes}
-        stored.mistakes = " ".join(sorted(found.union((stored.mistakes or "").split())))
-    attempt = Attempt(
-        task_id=stored.id,
-        number=stored.tries,
-        typed=dict(typed),
-        lang=lang,
-        hints=stored.hints,
-        score=float(result.score),
-        diagnoses=[Diagnosis(mistake=wrong.mistake.id) for wrong in result.mistakes],
-    )
-    db.add(attempt)
+    attempt = _record(db, stored, typed, lang, result)
     if stored.assignment and stored.purpose == "assignment":
         scores.scores_changed(db, stored.assignment, [stored.person_id])
     mastery.learn(db, stored, task, result)
     guests.keep(stored.person)
     return attempt, result
+
+
+def _record(
+    db: Session, stored: StoredTask, typed: Mapping[str, object], lang: Lang, result: Grade
+) -> Attempt:
+    number, score = stored.tries + 1, float(result.score)
+    found = {wrong.mistake.id for wrong in result.mistakes}
+    so_far = " ".join(sorted(found.union((stored.mistakes or "").split()))) or None
+    update_now(db, stored, tries=number, score=max(stored.score or 0.0, score), mistakes=so_far)
+    facts = {"typed": dict(typed), "lang": lang, "hints": stored.hints, "score": score}
+    attempt = insert_now(db, Attempt, task_id=stored.id, number=number, **facts)
+    if found:
+        db.connection().execute(
+            _DIAGNOSE, [{"attempt_id": attempt.id, "mistake": m} for m in found]
+        )
+    return attempt
 
 
 def _require_modest_size(task: Task, typed: Mapping[str, object]) -> None:
@@ -89,9 +96,7 @@ def _require_open(db: Session, stored: StoredTask, tries_seen: int | None) -> No
 
 
 def attempts_at(db: Session, stored: StoredTask) -> Sequence[Attempt]:
-    return db.scalars(
-        select(Attempt).where(Attempt.task_id == stored.id).order_by(Attempt.number)
-    ).all()
+    return db.scalars(_ATTEMPTS, {"task": stored.id}).all()
 
 
 def grade_of(stored: StoredTask, attempt: Attempt) -> Grade:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor, membership, require_current
@@ -13,10 +13,10 @@ from quizapp.classroom.deadlines import Phase, phase
 from quizapp.classroom.errors import Conflict, NotFound
 from quizapp.classroom.forfeits import require_not_forfeited
 from quizapp.classroom.rules import Rules, assignment_rules
-from quizapp.classroom.scores import Score, assignments_in, shown_scores
+from quizapp.classroom.scores import Score, assignments_in, scores_changed, shown_scores
 from quizapp.classroom.tasks import task_of
 from quizapp.families import find_family
-from quizapp.store.database import upsert
+from quizapp.store.database import lock, upsert
 from quizapp.store.tables.assignments import Assignment, Slot
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.tasks import StoredTask
@@ -24,6 +24,11 @@ from quizapp.tasks.drawing import draw_task
 from quizapp.text import msg
 
 _REMEMBERED_TASKS = 80
+_TASKS = select(StoredTask).where(
+    StoredTask.assignment_id.in_(bindparam("assignments")),
+    StoredTask.person_id == bindparam("person"),
+    StoredTask.slot_id.is_not(None),
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,11 @@ class Entry:
     @property
     def is_open(self) -> bool:
         return self.slot.counts and not (self.rules and self.rules.closed)
+
+    @property
+    def is_undecided(self) -> bool:
+        """Answered, but without points until the student tries again or keeps the answer."""
+        return self.is_open and self.stored is not None and self.stored.tries > 0
 
     @property
     def needs_task(self) -> bool:
@@ -124,14 +134,25 @@ def start(db: Session, actor: Actor, assignment_id: int) -> StoredTask | None:
     return next((entry.stored for entry in entries if entry.is_open), None)
 
 
+def keep_answer(db: Session, stored: StoredTask) -> None:
+    """Gives up the tries that are left. The task then counts, as it would after the last."""
+    if (assignment := stored.assignment) is None:
+        raise NotFound
+    require_current(assignment.course)
+    lock(db, stored)
+    if stored.tries and not assignment_rules(assignment, stored).closed:
+        stored.answer_kept = True
+        scores_changed(db, assignment, [stored.person_id])
+
+
 def next_open(db: Session, stored: StoredTask) -> StoredTask | None:
     """Another open task of the same assignment: the following one, or else an earlier one."""
     if stored.assignment is None or stored.slot is None:
         return None
     tasks = _tasks_by_slot(db, [stored.assignment], stored.person_id)
-    entries, here = _entries(stored.assignment, tasks), stored.slot.position
-    onward = (e.stored for e in entries[here:] + entries[:here] if e.is_open)
-    return next((other for other in onward if other and other is not stored), None)
+    slots, here = stored.assignment.slots, stored.slot.position
+    onward = (_entry(stored.assignment, slot, tasks) for slot in slots[here:] + slots[:here])
+    return next((e.stored for e in onward if e.is_open and e.stored not in (None, stored)), None)
 
 
 def reset_preview(db: Session, actor: Actor, assignment_id: int) -> None:
@@ -144,20 +165,17 @@ def reset_preview(db: Session, actor: Actor, assignment_id: int) -> None:
 def _tasks_by_slot(
     db: Session, assignments: Sequence[Assignment], person_id: int
 ) -> dict[int | None, StoredTask]:
-    query = select(StoredTask).where(
-        StoredTask.assignment_id.in_(assignment.id for assignment in assignments),
-        StoredTask.person_id == person_id,
-    )
-    return {stored.slot_id: stored for stored in db.scalars(query)}
+    whose = {"assignments": [assignment.id for assignment in assignments], "person": person_id}
+    return {stored.slot_id: stored for stored in db.scalars(_TASKS, whose)}
 
 
 def _entries(assignment: Assignment, tasks: dict[int | None, StoredTask]) -> list[Entry]:
-    return [
-        Entry(slot, stored, assignment_rules(assignment, stored))
-        if (stored := tasks.get(slot.id))
-        else Entry(slot)
-        for slot in assignment.slots
-    ]
+    return [_entry(assignment, slot, tasks) for slot in assignment.slots]
+
+
+def _entry(assignment: Assignment, slot: Slot, tasks: dict[int | None, StoredTask]) -> Entry:
+    stored = tasks.get(slot.id)
+    return Entry(slot, stored, stored and assignment_rules(assignment, stored))
 
 
 def _draw(

@@ -9,7 +9,6 @@ from sqlalchemy.orm import Session
 from quizapp.classroom import deadlines
 from quizapp.classroom.worksheets import paper_codes
 from quizapp.store.tables.assignments import Assignment
-from quizapp.store.tables.courses import Course
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import Message, msg
 
@@ -29,11 +28,7 @@ class Rules:
 
 def rules_for(db: Session, stored: StoredTask) -> Rules:
     rules = _rules_of_purpose(db, stored)
-    if (
-        stored.course_id is None
-        or rules.closed
-        or not db.get_one(Course, stored.course_id).archived
-    ):
+    if rules.closed or not (stored.course and stored.course.archived):
         return rules
     archived = msg("This course is archived, so nothing in it can be changed.")
     solution = "hidden" if rules.solution == "hints" else rules.solution

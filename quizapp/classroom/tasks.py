@@ -1,16 +1,21 @@
 """Gives a task to a person, and finds it again."""
 
-from sqlalchemy import bindparam, select
-from sqlalchemy.orm import Session
+from functools import cache, lru_cache
+from typing import Any
+
+from sqlalchemy import Select, bindparam, select
+from sqlalchemy.orm import Session, joinedload, lazyload
 
 from quizapp.classroom import guests
-from quizapp.classroom.access import Actor, membership
+from quizapp.classroom.access import Actor, admitted
 from quizapp.classroom.errors import NotFound
 from quizapp.families import find_family
-from quizapp.store.tables.courses import Course
+from quizapp.maths import exact_json
+from quizapp.store.tables.assignments import Assignment, Extension
+from quizapp.store.tables.courses import Member
 from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import Purpose, StoredTask
-from quizapp.tasks.family import Task
+from quizapp.tasks.family import Family, Task
 from quizapp.text import AxisOrder, Lang
 
 _BY_ADDRESS = select(StoredTask).where(StoredTask.address == bindparam("address"))
@@ -44,7 +49,13 @@ def give_task(
 
 
 def task_of(stored: StoredTask) -> Task:
-    return find_family(stored.family).task(stored.givens)
+    return _task(find_family(stored.family), exact_json.dumps(stored.givens))
+
+
+@lru_cache(maxsize=64)
+def _task(family: Family[Any], givens: str) -> Task:
+    """Solved once for an answer and for the page that follows it."""
+    return family.task(exact_json.loads(givens))
 
 
 def find_task(db: Session, address: str) -> StoredTask:
@@ -55,13 +66,28 @@ def find_task(db: Session, address: str) -> StoredTask:
 
 
 def own_task(db: Session, actor: Actor, address: str) -> StoredTask:
-    stored = find_task(db, address)
-    if stored.person_id != actor.person.id:
+    """With all that its rules depend on, in one query: every task page and answer begins here."""
+    found = db.execute(_own_task(), {"address": address, "person": actor.person.id})
+    if (row := found.unique().one_or_none()) is None:
         raise NotFound
+    stored, member = row
     if stored.course_id is not None:
-        membership(db, actor, stored.course_id)
+        admitted(actor, member)
     return stored
 
 
-def time_zone_of(db: Session, stored: StoredTask) -> str:
-    return db.scalar(select(Course.time_zone).where(Course.id == stored.course_id)) or "UTC"
+@cache
+def _own_task() -> Select[StoredTask, Member]:
+    its_owner = (Member.course_id == StoredTask.course_id) & (
+        Member.person_id == StoredTask.person_id
+    )
+    assignment = joinedload(StoredTask.assignment).options(
+        lazyload(Assignment.course),
+        joinedload(Assignment.extensions).joinedload(Extension.member, innerjoin=False),
+    )
+    return (
+        _BY_ADDRESS.where(StoredTask.person_id == bindparam("person"))
+        .add_columns(Member)
+        .outerjoin(Member, its_owner)
+        .options(joinedload(StoredTask.course), joinedload(StoredTask.slot), assignment)
+    )

@@ -6,16 +6,27 @@ Code that must read, decide and write calls `lock` first.
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, exc, inspect, make_url, update
+from sqlalchemy import (
+    URL,
+    Engine,
+    Executable,
+    bindparam,
+    create_engine,
+    exc,
+    inspect,
+    make_url,
+    select,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session, sessionmaker
 
 from quizapp.settings import Settings, SetupError
 from quizapp.store.columns import Table
-from quizapp.store.sqlite import QueueingConnection
+from quizapp.store.sqlite import FOR_UPDATE, QueueingConnection
 from quizapp.store.storable import refuse_unstorable_values
 from quizapp.store.tables.secrets import Secret
 
@@ -95,15 +106,23 @@ def session_factory(engine: Engine) -> sessionmaker[Session]:
 
 
 def lock(db: Session, row: Table) -> None:
-    """Keeps other writers from the row until the commit, and reloads it."""
-    mapper = inspect(type(row))
-    key = mapper.primary_key
-    values = mapper.primary_key_from_instance(row)
-    this_row = [column == value for column, value in zip(key, values, strict=True)]
-    # An update that changes nothing: SQLite has no SELECT … FOR UPDATE.
-    unchanged = update(type(row)).where(*this_row).values({key[0]: key[0]})
-    db.execute(unchanged, execution_options={"synchronize_session": False})
-    db.refresh(row)
+    """Keeps other writers from the row until the commit, and brings it and its lists up to date."""
+    db.flush()
+    mapper, key = inspect(type(row)), inspect(row).identity or ()
+    values = {column.name: value for column, value in zip(mapper.primary_key, key, strict=True)}
+    now = db.connection().execute(_locking(type(row)), values).first()
+    if now != tuple(getattr(row, column.name) for column in mapper.columns):
+        db.refresh(row)
+    elif lists := [relation.key for relation in mapper.relationships if relation.uselist]:
+        db.expire(row, lists)
+
+
+@cache
+def _locking(table: type[Table]) -> Executable:
+    mapper = inspect(table)
+    this_row = [column == bindparam(column.name) for column in mapper.primary_key]
+    query = select(*mapper.columns).where(*this_row)
+    return query.with_for_update(key_share=True).suffix_with(FOR_UPDATE, dialect="sqlite")
 
 
 def upsert(db: Session, table: type[Table]) -> sqlite.Insert | postgresql.Insert:

@@ -12,6 +12,8 @@ from weakref import WeakValueDictionary
 from quizapp.store.turns import Turns
 
 PATIENCE_SECONDS = 30
+FOR_UPDATE = "/* FOR UPDATE */"
+"""SQLite has no such clause. Here, a SELECT with this comment begins writing."""
 
 _WRITES = re.compile(
     r"\s*(WITH\b.*\)\s*)?(INSERT|UPDATE|DELETE|SAVEPOINT|CREATE|ALTER|DROP)\b",
@@ -78,6 +80,6 @@ class _Cursor(sqlite3.Cursor):
 
     def _prepare_for(self, sql: str) -> None:
         connection = self.connection
-        if not connection.in_transaction and _WRITES.match(sql):
+        if not connection.in_transaction and (FOR_UPDATE in sql or _WRITES.match(sql)):
             assert isinstance(connection, QueueingConnection)
             connection.begin_writing()

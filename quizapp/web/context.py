@@ -1,8 +1,10 @@
 """What belongs to the current request: the settings, and one database session."""
 
+from collections.abc import MutableMapping
 from typing import Any, cast
 
 from flask import Flask, current_app, g, request
+from flask.templating import Environment
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session, sessionmaker
 from werkzeug.exceptions import HTTPException
@@ -11,7 +13,14 @@ from quizapp.settings import Settings
 from quizapp.store.database import OUTAGES
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own is a ChainMap, which it slowly copies for each include and import."""
+        return {**self.globals, **(d or {})}
+
+
 class App(Flask):
+    jinja_environment = _Templates
     settings: Settings
     new_session: sessionmaker[Session]
 

@@ -12,6 +12,7 @@ from quizapp.store.columns import (
     belongs_to,
 )
 from quizapp.store.tables.assignments import Assignment, Slot
+from quizapp.store.tables.courses import Course
 from quizapp.store.tables.people import Person
 from quizapp.text import AxisOrder, Lang
 
@@ -54,6 +55,8 @@ class StoredTask(Table):
     hints: Mapped[int] = mapped_column(default=0)
     """How many steps of the solution the person asked for."""
     solution_shown: Mapped[bool] = mapped_column(default=False)
+    answer_kept: Mapped[bool] = mapped_column(default=False)
+    """In an assignment: the student gave up the tries that were left."""
     score: Mapped[float | None]
     """The best of its attempts; None before the first."""
     mistakes: Mapped[str | None]
@@ -67,6 +70,7 @@ class StoredTask(Table):
     created_at: Mapped[CreatedAt]
 
     person: Mapped[Person] = relationship()
+    course: Mapped[Course | None] = relationship()
     assignment: Mapped[Assignment | None] = relationship()
     slot: Mapped[Slot | None] = relationship()
 

@@ -11,6 +11,7 @@ from quizapp.families import FAMILY_IDS
 from quizapp.maths import exact_json
 from quizapp.maths.model import Model, describe_faults
 from quizapp.text import LANGUAGES, Lang, Refusal, msg
+from quizapp.web.language import browser_language
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 SettingsT = TypeVar("SettingsT", bound=Model)
@@ -20,7 +21,9 @@ KEY_PATTERN = rf"^[ -~]{{0,{MAX_KEY}}}$"
 
 
 FamilyId = Annotated[str, Field(json_schema_extra={"enum": list(FAMILY_IDS)})]
-Answers = Annotated[dict[str, Any], Field(description="By part: a value, or the text as typed.")]
+Answers = Annotated[
+    dict[str, Any], Field(default_factory=dict, description="By part: a value, or text as typed.")
+]
 
 
 class Query(Model):
@@ -46,7 +49,7 @@ class Changes(RootModel[dict[str, Any]]):
 
 
 def choose_language() -> None:
-    g.lang = request.accept_languages.best_match(list(LANGUAGES), "en")
+    g.lang = browser_language()
     _follow_wish(request.args.get("lang"))
 
 

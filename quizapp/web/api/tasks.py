@@ -58,7 +58,7 @@ class TaskRequest(Query):
     level: Level | None = Field(None, strict=True, description="1 unless you say otherwise.")
     seed: Text | StrictInt | None = Field(None, description="As in `quizapp generate --seed`.")
     givens: dict[str, Any] | None = Field(None, description="Your own numbers, instead of a draw.")
-    conventions: Conventions = Conventions()
+    conventions: Conventions | None = None
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -66,12 +66,12 @@ class TaskRequest(Query):
             raise Refusal(msg("Send a seed or givens, but not both."))
         return self
 
-    def task_and_level(self) -> tuple[Task, int | None]:
+    def task_and_level(self, flip: bool | None) -> tuple[Task, int | None]:
         family, level = find_family(self.family), self.level or 1
         if self.givens is not None:
             return family.task(self.givens), None
         seed = secret_seed() if self.seed is None else str(self.seed)
-        return draw_task(family, level, seed, self.conventions.flip), level
+        return draw_task(family, level, seed, flip), level
 
 
 class AttemptRequest(Query):
@@ -123,7 +123,8 @@ def _attempt_view(attempt: Attempt, result: Grade, say: Translator) -> AttemptVi
 @blueprint.operation("POST /tasks", 201)
 def create_task(body: TaskRequest) -> TaskView:
     """Give a student a task: a drawn one, or one with your own numbers."""
-    (task, level), axes = body.task_and_level(), body.conventions.axes
+    conventions = body.conventions or Conventions()
+    (task, level), axes = body.task_and_level(conventions.flip), conventions.axes
     person = students.student_named(db(), caller(), str(body.student))
     stored = give_task(db(), person, task, purpose="api", level=level, axes=axes, lang=lang())
     return TaskView.of(stored, task, translator(lang(), axes))
@@ -143,14 +144,13 @@ def get_key(id: str) -> KeyView:
     return KeyView.of(task_of(stored), say)
 
 
-@blueprint.operation("POST /tasks/<id>/attempts", 201)
+@blueprint.operation("POST /tasks/<id>/attempts")
 def create_attempt(id: str, body: AttemptRequest) -> AttemptView:
     """Grade an answer and store it. An unreadable one gets a 422, and is no attempt."""
     stored, say = _open(id)
     if body.conventions and body.conventions.axes != stored.axes:
         raise Refusal(msg("This task was made with the axis order “{axes}”.", axes=stored.axes))
     attempt, result = attempts.submit(db(), stored, body.answers, lang())
-    db().flush()
     return _attempt_view(attempt, result, say)
 
 

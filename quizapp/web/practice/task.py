@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from quizapp.classroom.attempts import attempts_at
 from quizapp.classroom.rules import Rules, rules_for
-from quizapp.classroom.tasks import own_task, task_of, time_zone_of
+from quizapp.classroom.tasks import own_task, task_of
 from quizapp.render import html
 from quizapp.render.entries import Entries, Entry, typed_entries
 from quizapp.store.tables.tasks import Attempt, StoredTask
@@ -68,7 +68,7 @@ def task_page(stored: StoredTask, draft: Draft, try_number: int | None = None) -
         draft=draft,
         unsent=bool(unsent),
         set_aside=as_plain_text(draft.fields) if set_aside else "",
-        zone=rules.due_at and time_zone_of(db(), stored),
+        zone=stored.course and stored.course.time_zone,
         question=html.question_html(task.question, say, entries, read_only=bool(rules.closed)),
         feedback=result and html.feedback_html(result, rules.feedback, say),
         steps=_steps(task, stored, rules, result, say),
