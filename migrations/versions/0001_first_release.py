@@ -67,6 +67,7 @@ def upgrade() -> None:
         sa.Column("client_id", sa.String(), nullable=False),
         sa.Column("auth_url", sa.String(), nullable=False),
         sa.Column("token_url", sa.String(), nullable=False),
+        sa.Column("audience", sa.String(), nullable=False),
         sa.Column("keys_url", sa.String(), nullable=False),
         sa.Column("sites", sa.Text(), nullable=False),
         sa.Column("deployments", sa.Text(), nullable=False),

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from quizapp import clock
 from quizapp.classroom import links
 from quizapp.classroom.access import Actor, require_whole_account
+from quizapp.classroom.api import tokens
 from quizapp.classroom.errors import Forbidden, NotFound
 from quizapp.classroom.names import as_login, required_name, tidy_name
 from quizapp.classroom.passwords import hash_password
@@ -26,11 +27,12 @@ def create_account(db: Session, role: Role, name: str, password_hash: str) -> Pe
     return person
 
 
-def set_password(db: Session, person: Person, password_hash: str) -> None:
-    """Ends the person's sign-ins and open links, and gives them a sign-in name if they lack one."""
+def set_password(db: Session, person: Person, password_hash: str | None) -> None:
+    """Ends the person's sign-ins, links and tokens. Gives them a sign-in name if they lack one."""
     person.password_hash, person.session_key = password_hash, random_key()
     db.flush()
     links.withdraw(db, person)
+    tokens.revoke_all(db, person)
     while person.login is None:
         try:
             with db.begin_nested():

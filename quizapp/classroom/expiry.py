@@ -1,4 +1,4 @@
-"""Deletes what has run out: idle guests, links, tallies, ended sign-ins and the API's replies."""
+"""Deletes what has run out: idle guests, short-lived rows and the backups of upgrades."""
 
 from datetime import timedelta
 
@@ -8,17 +8,21 @@ from sqlalchemy.orm import Session
 from quizapp import clock
 from quizapp.classroom.jobs import Run, job
 from quizapp.store.columns import Table
+from quizapp.store.migrating import delete_old_backups
 from quizapp.store.tables.api import KeptReply
+from quizapp.store.tables.lms import PlatformInvitation, Selection
 from quizapp.store.tables.people import EndedSignIn, OneTimeLink, Person
 from quizapp.store.tables.site import Tally
 
 BATCH = 200
+_EXPIRING = (Person, OneTimeLink, Tally, EndedSignIn, KeptReply, Selection, PlatformInvitation)
 
 
 @job("expire", every=timedelta(hours=1))
-def sweep(db: Session, _run: Run) -> None:
-    for table in (Person, OneTimeLink, Tally, EndedSignIn, KeptReply):
+def sweep(db: Session, run: Run) -> None:
+    for table in _EXPIRING:
         delete_in_batches(db, table, table.expires_at <= clock.now())
+    delete_old_backups(run.settings)
 
 
 def delete_in_batches(db: Session, table: type[Table], condition: ColumnElement[bool]) -> None:

@@ -9,7 +9,7 @@ from pydantic import StringConstraints
 
 from quizapp.lti.addresses import is_loopback, origin_of
 from quizapp.lti.calls import call
-from quizapp.lti.documents import Document, Identifier, Url, faulty
+from quizapp.lti.documents import Document, Identifier, Line, Url, faulty
 
 SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 LINE_ITEM_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem"
@@ -48,6 +48,8 @@ class Registration(Document):
     client_id: Identifier
     auth_url: Url
     token_url: Url
+    audience: Line = ""
+    """How the platform's token service names itself, unless by `token_url`."""
     keys_url: Url
     sites: tuple[Url, ...] = ()
     """Where else the platform's pages and services are."""
@@ -72,6 +74,7 @@ class _Configuration(Document):
     issuer: Url
     authorization_endpoint: Url
     token_endpoint: Url
+    authorization_server: Line = ""
     jwks_uri: Url
     registration_endpoint: Url
     scopes_supported: tuple[str, ...] = _SCOPES
@@ -97,6 +100,7 @@ def register(tool: Tool, offer: Offer) -> Registration:
         client_id=_Client.read(reply.success()).client_id,
         auth_url=platform.authorization_endpoint,
         token_url=platform.token_endpoint,
+        audience=platform.authorization_server,
         keys_url=platform.jwks_uri,
         sites=tuple({origin_of(source), origin_of(platform.registration_endpoint)}),
     )

@@ -135,10 +135,11 @@ class Services:
 
     def _ask_for_token(self, scope: str) -> _Grant:
         client, url = self.registration.client_id, self.registration.token_url
+        audience = self.registration.audience or url
         form = {
             "grant_type": "client_credentials",
             "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
-            "client_assertion": self.key.sign({"iss": client, "sub": client, "aud": url}),
+            "client_assertion": self.key.sign({"iss": client, "sub": client, "aud": audience}),
             "scope": scope,
         }
         reply = call(url, {"Content-Type": "application/x-www-form-urlencoded"}, urlencode(form))

@@ -1,12 +1,10 @@
 """Every problem of the reference solver, from outside data to its answer."""
 
-import math
 from typing import TypeAlias
 
 from quizapp.maths.convolution import Convolution, convolve
 from quizapp.maths.network import Network, Trace, trace
 from quizapp.maths.pooling import Pooling, pool
-from quizapp.maths.windows import output_size
 from quizapp.text import Lang, Refusal, msg, translator
 
 Problem: TypeAlias = Convolution | Pooling | Network
@@ -29,21 +27,9 @@ def parse_problem(data: object) -> Problem:
     return _MODELS[op].parse(data)
 
 
-def output_cells(problem: Problem) -> int:
-    """What the time of solving mostly depends on."""
-    if isinstance(problem, Network):
-        return 0
-    maps = problem.kernel if isinstance(problem, Convolution) else problem.input
-    return len(maps) * math.prod(output_size(problem.axes))
-
-
 def solve_problem(data: object, lang: Lang = "en") -> dict[str, object]:
     """The answer, ready for `exact_json.dumps`. `lang` words why a network can't run."""
-    return answer_to(parse_problem(data), lang)
-
-
-def answer_to(problem: Problem, lang: Lang) -> dict[str, object]:
-    match problem:
+    match parse_problem(data):
         case Convolution() as convolution:
             return {"result": convolve(convolution).tolist()}
         case Pooling() as pooling:

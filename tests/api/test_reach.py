@@ -9,7 +9,7 @@ from tests.support.world import SECRET, seed_world
 
 OF_WORKSHEETS, OF_CALLERS = {"worksheet_id", "export_id"}, {"id", "student"}
 POSTS_THAT_ONLY_READ = {"solve", "grade_answers", "preview_roster"}
-MAKE_COURSES = {"create_course", "copy_course"}
+BEYOND_A_COURSE = {"create_course", "copy_course", "add_teacher", "remove_teacher"}
 
 
 def turned_away(role, name, method, arguments):
@@ -26,7 +26,7 @@ def turned_away(role, name, method, arguments):
         OF_WORKSHEETS | OF_CALLERS
     ):
         return 404
-    return 403 if role == "this course" and name in MAKE_COURSES else None
+    return 403 if role == "this course" and name in BEYOND_A_COURSE else None
 
 
 def test_every_token_gets_exactly_what_it_may(app, db, engine, monkeypatch):

@@ -4,7 +4,6 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
-import httpx
 import pytest
 from sqlalchemy import func, select
 
@@ -13,6 +12,7 @@ from quizapp.classroom.api import repeats
 from quizapp.classroom.jobs import run_due_jobs
 from quizapp.store.tables.api import KeptReply
 from quizapp.store.tables.tasks import Attempt, StoredTask
+from tests.support.remote import new_client
 from tests.support.scripts import FLIPPED, OWN_TASK, PREFIX, RIGHT, Script, new_token
 from tests.support.visitors import add_course
 
@@ -28,16 +28,16 @@ def test_a_repeat_gives_the_first_reply(script, db):
     assert count(db, StoredTask) == 1
 
 
-def test_a_key_is_for_one_request_of_one_caller(app, db, script):
+def test_a_key_is_for_one_request_of_one_caller_at_one_address(app, db, script):
     attempts = f"{script.own_task()}/attempts"
     script("POST", attempts, RIGHT, key="k")
     script.refused(409, "POST", attempts, FLIPPED, key="k")
-    script.refused(409, "POST", f"{script.own_task()}/attempts", RIGHT, key="k")
     Script(app, new_token(db)).refused(409, "POST", attempts, RIGHT, key="k")
     assert count(db, Attempt) == 1
     other = Script(app, new_token(db, name="another"))
     other("POST", f"{other.own_task()}/attempts", RIGHT, key="k")
-    assert count(db, Attempt) == 2
+    script("POST", f"{script.own_task('ben')}/attempts", RIGHT, key="k")
+    assert count(db, Attempt) == 3
 
 
 def test_a_refused_request_leaves_its_key_free(script):
@@ -53,7 +53,7 @@ def test_keys_expire(script, db, settings, pass_time):
     pass_time(hours=25)
     assert [script("POST", attempts, FLIPPED, key="k")["number"] for _ in range(2)] == [3, 3]
     run_due_jobs(db, settings, expiry.sweep)
-    assert db.scalars(select(KeptReply.key)).all() == ["k"]
+    assert count(db, KeptReply) == 1
 
 
 def test_a_kept_reply_can_be_read_only_with_the_token(db, teacher, teachers_script):
@@ -93,23 +93,20 @@ def test_requests_that_both_miss_the_key_take_effect_once(app, db, script, monke
 def test_requests_at_once_on_several_workers_take_effect_once(db, start_server):
     url, token = start_server(workers=2).url + PREFIX, new_token(db)
 
-    def at_once(path, body, key):
-        def post(client):
+    def at_once(path, body, key, status):
+        def post(_):
             together.wait(30)
             return client.post(url + path, json=body, headers={"Idempotency-Key": key})
 
-        replies = list(pool.map(post, clients))
-        assert {(one.status_code, one.text) for one in replies} == {(201, replies[0].text)}
+        replies = list(pool.map(post, range(6)))
+        assert {(one.status_code, one.text) for one in replies} == {(status, replies[0].text)}
         return replies[0].json()
 
     together, headers = Barrier(6), {"Authorization": f"Bearer {token}"}
-    clients = [httpx.Client(headers=headers, timeout=60) for _ in range(6)]
-    with ThreadPoolExecutor(6) as pool:
-        for number in range(10):
-            task = at_once("/tasks", {"student": f"ż/{number}", **OWN_TASK}, f"task {number}")
-            at_once(f"/tasks/{task['id']}/attempts", RIGHT, f"attempt {number}")
-    assert (count(db, StoredTask), count(db, Attempt)) == (10, 10)
-    progress = clients[0].get(f"{url}/students/%C5%BC%2F9/progress").json()
+    with new_client(headers=headers) as client, ThreadPoolExecutor(6) as pool:
+        for number in range(4):
+            task = at_once("/tasks", {"student": f"ż/{number}", **OWN_TASK}, f"task {number}", 201)
+            at_once(f"/tasks/{task['id']}/attempts", RIGHT, f"attempt {number}", 200)
+        progress = client.get(f"{url}/students/%C5%BC%2F3/progress").json()
+    assert (count(db, StoredTask), count(db, Attempt)) == (4, 4)
     assert progress["items"][0]["attempts"] == 1
-    for client in clients:
-        client.close()

@@ -52,8 +52,21 @@ def test_a_network_that_cannot_run_is_no_error(script):
 
 
 def test_a_small_body_cannot_ask_for_a_huge_answer(script):
-    problem = {**OWN_TASK["givens"], "padding": 100_000}
-    assert "65,536" in script.refused(422, "POST", "/solve", problem)
+    problem = {**OWN_TASK["givens"], "padding": 200_000}
+    assert "300,000" in script.refused(422, "POST", "/solve", problem)
+
+
+def test_a_colour_photo_goes_through_four_filters(script):
+    image, kernel = [[[200] * 224] * 224] * 3, [[[[1] * 3] * 3] * 3] * 4
+    maps = script("POST", "/solve", {"op": "conv2d", "input": image, "kernel": kernel})["result"]
+    assert maps == [[[27 * 200] * 222] * 222] * 4
+
+
+def test_an_optional_field_may_be_null(script):
+    nulls = dict.fromkeys(["conventions", "lang"])
+    task = script.own_task(level=None, seed=None, **nulls)
+    assert script("POST", f"{task}/attempts", RIGHT | nulls)["score"] == 1
+    assert script("POST", "/grade", OWN_TASK | RIGHT | nulls)["score"] == 1
 
 
 @pytest.mark.parametrize("family", FAMILY_IDS)
@@ -85,7 +98,7 @@ def test_attempts_are_stored_and_move_the_progress(script):
     task = script.own_task()
     first = script.send("POST", f"{task}/attempts", RIGHT)
     second = script("POST", f"{task}/attempts", {"answers": {"result": [5, "10", "20,0", 0]}})
-    assert (first.status_code, second["status"], second["score"]) == (201, "partial", 0.75)
+    assert (first.status_code, second["status"], second["score"]) == (200, "partial", 0.75)
     assert script("GET", f"{task}/attempts")["items"] == [first.json, second]
     (skill,) = script("GET", "/students/ada/progress")["items"]
     assert (skill["family"], skill["attempts"]) == ("conv1d", 2)
@@ -165,7 +178,9 @@ TASK = {"student": "ada", "family": "patch"}
         (404, "GET /nothing", {}, "exist"),
         (404, "GET /courses/99999999999", {}, "exist"),
         (405, "DELETE /families", {}, "kind of request"),
-        (413, "POST /solve", raw(" " * 300_000), "more data"),
+        (413, "POST /grade", raw(" " * 300_000), "262,144 bytes"),
+        (413, "POST /solve", raw(" " * 5_000_000), "4,194,304 bytes"),
+        (422, "POST /grade", {"body": OWN_TASK}, "result: Enter an answer"),
         (415, "POST /solve", raw("{}", "text/plain"), "Content-Type"),
         (422, "POST /solve", raw("{"), "not valid JSON"),
         (422, "POST /solve", raw("[" * 100_000), "not valid JSON"),

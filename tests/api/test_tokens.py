@@ -1,5 +1,6 @@
 """Making, limiting and revoking tokens."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -7,8 +8,11 @@ from click.testing import CliRunner
 from sqlalchemy import select
 
 from quizapp import clock
+from quizapp.classroom.accounts import set_password
 from quizapp.classroom.api import pace, students
 from quizapp.classroom.jobs import run_due_jobs
+from quizapp.classroom.throttle import Limit
+from quizapp.classroom.worksheets import allowances
 from quizapp.cli import main
 from quizapp.store.tables.api import Token
 from quizapp.store.tables.tasks import StoredTask
@@ -16,6 +20,7 @@ from tests.support.accessibility import assert_accessible
 from tests.support.answering import sign_in_browser
 from tests.support.scripts import Script, new_token
 from tests.support.servers import environment
+from tests.support.valid_requests import BODIES
 from tests.support.visitors import Visitor, add_course
 
 
@@ -73,6 +78,26 @@ def test_a_teachers_tokens_share_a_rate(app, db, teacher, script, monkeypatch, l
     assert all(script("GET", "/families") for _ in range(3))
     now += timedelta(seconds=15)
     other("GET", "/families")
+
+
+def test_worksheet_quotas_leave_full_rights_alone(db, script, teachers_script, monkeypatch):
+    for name in ("DRAFTS_OF_A_TEACHER", "JOBS_OF_A_TEACHER"):
+        monkeypatch.setattr(allowances, name, Limit(name, 0, timedelta(hours=1)))
+    monkeypatch.setattr(allowances, "TEACHERS", replace(allowances.TEACHERS, waiting_files=0))
+    teachers_script.refused(429, "POST", "/worksheets", BODIES["create_worksheet"])
+    sheet = script("POST", "/worksheets", BODIES["create_worksheet"])
+    assert script("POST", f"/worksheets/{sheet['id']}/exports")["state"] == "waiting"
+
+
+def test_a_new_password_revokes_tokens_and_keeps_their_students(
+    app, db, teacher, teachers_script, script
+):
+    task = teachers_script.own_task()
+    set_password(db, teacher, "another hash")
+    db.commit()
+    teachers_script.refused(401, "GET", task)
+    script("GET", "/courses")
+    Script(app, new_token(db, teacher))("GET", task)
 
 
 def test_a_callers_students_go_with_its_course(app, db, settings, teacher, teachers_script):

@@ -27,6 +27,17 @@ def test_a_teacher_builds_an_assignment_that_a_student_then_opens(campus, db):
     assert made.maximum == 3
 
 
+def test_a_deadline_is_suggested_and_the_teacher_is_told_if_there_is_none(campus):
+    tess, picker = campus.launch("tess")
+    (due_at,) = page(tess.get(f"{picker.request.path}/new")).xpath("//input[@name='due_at']/@value")
+    assert due_at.endswith("T23:59")
+    activity, _ = campus.graded_activity()
+    told = [
+        "Without a deadline" in campus.launch(user, activity)[1].text for user in ("tess", "ada")
+    ]
+    assert told == [True, False]
+
+
 def test_free_practice_has_no_grade_and_starts_with_one_click(campus, db):
     tess, picker = campus.launch("tess")
     for family in ("all", "pooling"):
@@ -67,6 +78,23 @@ def test_a_copied_course_gets_its_own_assignment_and_nothing_else(campus, db):
         answer(db, stored)
     campus.work()
     assert (old.grades, new.grades) == ({"ada": (1, 2)}, {"ada": (2, 2)})
+
+
+def test_a_copy_follows_its_own_teachers_changes_and_nobody_elses(campus, db):
+    old, _ = campus.graded_activity()
+    campus.platform.users["theo"] = "Instructor"
+
+    def copy(user, context, new_title):
+        campus.launch(user, campus.platform.add_activity(context=context, custom=old.custom))
+        made = db.scalar(select(Assignment).filter_by(course_id=campus.member(user).course_id))
+        found, made.title = made.title, new_title
+        db.commit()
+        return found
+
+    assert copy("tess", "c2", "Improved") == "Week 1"
+    assert copy("theo", "c3", "Theo's own") == "Week 1"
+    assert copy("tess", "c4", "Improved again") == "Improved"
+    assert copy("ada", "c5", "") == "Week 1"
 
 
 def test_a_class_that_arrives_at_once_makes_one_course_and_one_copy(campus, db):

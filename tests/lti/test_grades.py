@@ -18,6 +18,7 @@ from quizapp.store.tables.jobs import Job
 from quizapp.store.tables.lms import Grade
 from quizapp.store.tables.tasks import Attempt, StoredTask
 from tests.support.assignments import add_assignment, answer, begin
+from tests.support.scripts import Script, new_token
 from tests.support.servers import free_port, wait_until
 from tests.support.strict_platform import AGS
 from tests.support.visitors import page, text_of
@@ -220,6 +221,35 @@ def test_a_grade_changed_in_the_lms_stays_until_the_teacher_overwrites_it(term, 
     assert term.grade_after(seconds=2) == (2, 2)
     term.tab(press="Overwrite all its grades in the LMS")
     assert term.grade_after() == (1, 2)
+
+
+@on_canvas
+def test_a_script_sees_and_mends_what_the_lms_tab_shows(term, campus, app, db):
+    script, lms = Script(app, new_token(db)), term.tab_url
+    term.activity.published = False
+    answer(db, term.tasks[0])
+    campus.work()
+    (activity,) = script("GET", lms)["activities"]
+    assert [activity[state] for state in ("sent", "waiting", "refused")] == [0, 0, 1]
+    url = f"{lms}/activities/{activity['id']}"
+    (score,) = script("GET", f"{url}/scores")["items"]
+    assert score["member_id"] == term.ada.id and "unpublished" in score["reason"]
+
+    term.activity.published, campus.platform.users["cy"] = True, "Learner"
+    assert script("POST", f"{url}/resend")["activities"][0]["waiting"] == 1
+    script("POST", f"{lms}/sync")
+    assert term.grade_after() == (1, 2) and campus.member("cy").active
+    script("PUT", f"{url}/assignment", {"assignment_id": None})
+    assert script("GET", f"{url}/scores")["items"] == []
+
+
+def test_an_activity_is_reached_only_through_its_own_course(term, campus, app, db):
+    campus.launch("tess", campus.platform.add_activity(context="c2"))
+    tess, script = campus.member("tess"), Script(app, new_token(db))
+    ours, theirs = f"{term.tab_url}/activities", f"/courses/{tess.course_id}/lms/activities"
+    script.refused(404, "GET", f"{theirs}/1/scores")
+    stranger = {"assignment_id": add_assignment(db, tess.person, tess.course).id}
+    script.refused(404, "PUT", f"{ours}/1/assignment", stranger)
 
 
 def test_no_token_goes_to_a_site_that_is_not_registered(term, campus, db):

@@ -259,6 +259,17 @@ def test_unknown_keys_cause_one_fetch_and_the_launch_can_be_sent_again(campus, a
     assert ada.client.post("/lti/launch", data=dict(page(reply).forms[0].fields)).status_code == 303
 
 
+def test_whoever_teaches_no_course_any_more_is_no_teacher(campus):
+    first, second = (campus.platform.add_activity(context=name) for name in ("c1", "c2"))
+    roles = []
+    for role in ("Instructor", "Learner"):
+        campus.platform.users["ada"] = role
+        for activity in (first, second):
+            campus.launch("ada", activity)
+            roles.append(campus.member("ada").person.role)
+    assert roles == ["teacher", "teacher", "teacher", "student"]
+
+
 def test_a_student_gets_no_picker(campus):
     assert_refused(campus, campus.launch("ada")[1], "Only a teacher")
 

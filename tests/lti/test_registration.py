@@ -41,6 +41,14 @@ def test_a_platform_registers_itself_once_and_can_launch(unregistered, db, link)
     assert connect(campus, link).status_code == 403
 
 
+def test_tokens_are_asked_for_under_the_name_that_the_platform_gives(unregistered, link):
+    unregistered.platform.audience = "sso.lms.example"
+    connect(unregistered, link)
+    unregistered.launch("tess", unregistered.platform.add_activity())
+    unregistered.work()
+    assert unregistered.member("ben").active
+
+
 def test_without_a_valid_link_nothing_is_fetched(unregistered, link, pass_time):
     assert connect(unregistered, "/lti/register/guess").status_code == 403
     pass_time(days=8)

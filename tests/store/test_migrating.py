@@ -13,6 +13,8 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, select
 
+from quizapp.classroom import expiry
+from quizapp.classroom.jobs import run_due_jobs
 from quizapp.resources import MIGRATIONS
 from quizapp.settings import SetupError
 from quizapp.store import schema
@@ -81,6 +83,18 @@ def test_an_upgrade_keeps_every_row_and_takes_a_backup_first(installed, release)
     with closing_file(sqlite3.connect(backup)) as file:
         assert file.execute("SELECT * FROM alembic_version").fetchall() == [(before,)]
         assert file.execute("SELECT count(*) FROM members").fetchone() == (3,)
+
+
+def test_the_backup_of_an_upgrade_is_deleted_after_a_month(db, settings, pass_time):
+    (folder := settings.data_dir / "backups").mkdir(parents=True)
+    for name in ("2030-01-01-schema-0001.sqlite3", "mine.sqlite3"):
+        (folder / name).touch()
+    left = []
+    for days in (29, 2):
+        pass_time(days=days)
+        run_due_jobs(db, settings, expiry.sweep)
+        left.append(len(list(folder.iterdir())))
+    assert left == [2, 1] and (folder / "mine.sqlite3").exists()
 
 
 def test_foreign_keys_hold_after_an_upgrade(installed, release):

@@ -60,6 +60,7 @@ class StrictPlatform:
         self.app = self._make_app()
         self._server = make_server("127.0.0.1", 0, self.app, threaded=True)
         self.issuer = self.url = f"http://localhost:{self._server.port}"
+        self.audience = None
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self):
@@ -228,7 +229,8 @@ class StrictPlatform:
         form = request.form
         assert form["grant_type"] == "client_credentials"
         assert form["client_assertion_type"].endswith(":client-assertion-type:jwt-bearer")
-        claims = self._from_tool(form["client_assertion"], f"{self.url}/token", once="jti")
+        audience = self.audience or f"{self.url}/token"
+        claims = self._from_tool(form["client_assertion"], audience, once="jti")
         assert claims["sub"] == self.client_id
         token = secrets.token_hex()
         self.tokens[f"Bearer {token}"] = form["scope"].split(), clock.now().timestamp() + 3600
@@ -320,6 +322,7 @@ class StrictPlatform:
             "issuer": self.issuer,
             "authorization_endpoint": f"{self.url}/auth",
             "token_endpoint": f"{self.url}/token",
+            "authorization_server": self.audience,
             "jwks_uri": f"{self.url}/keys",
             "registration_endpoint": f"{self.url}/register",
             "scopes_supported": ["openid", *SCOPES],

@@ -10,6 +10,7 @@ from quizapp.classroom import practice, regrading, self_tests
 from quizapp.classroom.access import Actor
 from quizapp.classroom.api import tokens
 from quizapp.classroom.api.students import student_named
+from quizapp.classroom.colleagues import add_teacher
 from quizapp.classroom.tasks import give_task, task_of
 from quizapp.classroom.worksheets.exports import request_export
 from quizapp.sheets.options import ExportOptions
@@ -58,6 +59,7 @@ def seed_world(app, db):
     launched = add_course(db, teacher, from_lms=True)
     member = db.scalar(select(Member).filter_by(person_id=people["student"].id))
     member.family_name = f"{SECRET} Student"
+    colleague = add_account(db, f"{SECRET} Colleague", "teacher")
     assignment = add_assignment(db, teacher, course, title=f"{SECRET} homework")
     task = begin(db, people["student"], assignment)[0]
     link, selection = _connect_to_an_lms(db, course, teacher, assignment)
@@ -71,6 +73,7 @@ def seed_world(app, db):
     private = {
         "course_id": course.id,
         "member_id": member.id,
+        "teacher_id": add_teacher(db, Actor(teacher), course.id, colleague.login).id,
         "assignment_id": assignment.id,
         "address": task.address,
         "attempt_id": answer(db, task, wrong_cells=1).id,

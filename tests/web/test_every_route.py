@@ -140,6 +140,6 @@ def test_no_route_changes_an_archived_course(app, db, engine, world):
             written = {statement.table.name for statement in statements if statement.is_dml}
             if is_accepted and written - {"tallies", "api_tokens", "secrets"}:
                 writers.add(rule.endpoint)
-    # The first two only pass on what is already there: feedback, and grades owed to an LMS.
-    passing_on = {"self_test.finish", "lms.resend"}
+    # These only pass on what is already there: feedback, and grades owed to an LMS.
+    passing_on = {"self_test.finish", "lms.resend", "api_lms.resend_scores"}
     assert writers == passing_on | {"api_courses.copy_course", "api_courses.delete_course"}

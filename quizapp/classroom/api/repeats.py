@@ -1,5 +1,6 @@
 """Gives a repeated request its first reply, and lets only one of them take effect."""
 
+import hashlib
 import hmac
 import secrets
 import zlib
@@ -44,10 +45,15 @@ class KeyedRequest:
     """A reply may hold names and one-time codes, so it is kept encrypted under the token."""
 
     caller_id: int
+    path: str
     key: str
     token: str
     content: bytes
-    """All that tells this request from another."""
+
+    @property
+    def digest(self) -> str:
+        """Stands for the key, which may name a student, and counts only at its own address."""
+        return hashlib.sha256(f"{self.key}\n{self.path}".encode()).hexdigest()
 
     def seal(self, reply: bytes) -> bytes:
         nonce = secrets.token_bytes(_NONCE_BYTES)
@@ -63,7 +69,7 @@ class KeyedRequest:
             ) from None
 
     def _cipher(self) -> AESGCM:
-        return AESGCM(hmac.digest(self.token.encode(), self.key.encode(), "sha256"))
+        return AESGCM(hmac.digest(self.token.encode(), self.digest.encode(), "sha256"))
 
 
 def only_once(db: Session, request: KeyedRequest, act: Callable[[], bytes]) -> bytes:
@@ -98,4 +104,4 @@ def _keep(db: Session, request: KeyedRequest, reply: bytes) -> None:
 
 
 def _which(request: KeyedRequest) -> dict[str, object]:
-    return {"caller": request.caller_id, "key": request.key, "now": clock.now()}
+    return {"caller": request.caller_id, "key": request.digest, "now": clock.now()}

@@ -80,6 +80,11 @@ def revoke(db: Session, token: Token) -> None:
     db.execute(delete(Token).filter_by(id=token.id))
 
 
+def revoke_all(db: Session, person: Person) -> None:
+    callers = select(Caller.id).filter_by(person_id=person.id)
+    db.execute(delete(Token).where(Token.caller_id.in_(callers)))
+
+
 def use_token(db: Session, secret: str) -> Token | None:
     """Comes first in a request. A token's first use of a day is noted, and that commits."""
     token, today = db.scalar(_BY_DIGEST, {"digest": _digest(secret)}), clock.now().date()

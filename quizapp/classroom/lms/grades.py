@@ -17,6 +17,11 @@ from quizapp.store.tables.tasks import StoredTask
 _NEVER_GIVE_UP = 1_000_000
 
 
+def may_hold_marks_back(assignment: Assignment) -> bool:
+    """For ever: a task with a try left is never finished."""
+    return assignment.due_at is None and assignment.tries > 1
+
+
 def owe_scores(db: Session, assignment: Assignment, person_ids: Collection[int] | None) -> None:
     if assignment.course.from_lms:
         links = select(Link).filter_by(assignment_id=assignment.id).order_by(Link.id)

@@ -11,12 +11,19 @@ from quizapp.classroom.access import Actor, editable_course, taught_course
 from quizapp.classroom.assignments import taught_assignment
 from quizapp.classroom.errors import NotFound
 from quizapp.classroom.jobs import find_job, find_jobs
-from quizapp.classroom.lms.grades import owe, send_scores
+from quizapp.classroom.lms.grades import may_hold_marks_back, owe, send_scores
 from quizapp.classroom.lms.people import ask_for_roster, sync_roster
 from quizapp.store.tables.jobs import Job
 from quizapp.store.tables.lms import Context, Grade, GradeState, Link
+from quizapp.text import Lang
 
 MAX_LISTED = 200
+
+_GRADES = (
+    select(Grade)
+    .options(joinedload(Grade.member))
+    .order_by(Grade.state, Grade.link_id, Grade.member_id)
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,14 @@ class Activity:
     link: Link
     grades: Counter[GradeState]
     sender: Job | None
+
+    @property
+    def outage(self) -> dict[Lang, str] | None:
+        return self.sender.reason if self.sender and self.grades["waiting"] else None
+
+    @property
+    def needs_deadline(self) -> bool:
+        return self.link.assignment is not None and may_hold_marks_back(self.link.assignment)
 
 
 @dataclass(frozen=True)
@@ -50,18 +65,18 @@ def overview(db: Session, actor: Actor, course_id: int) -> Overview:
     for link_id, state, count in db.execute(tally.group_by(Grade.link_id, Grade.state)):
         counts[link_id][state] = count
     senders = find_jobs(db, send_scores, [str(link.id) for link in links])
-    undelivered = (
-        select(Grade)
-        .where(here, Grade.state != "sent")
-        .options(joinedload(Grade.member))
-        .order_by(Grade.state, Grade.link_id, Grade.member_id)
-    )
+    undelivered = _GRADES.where(here, Grade.state != "sent")
     return Overview(
         context,
         [Activity(link, counts[link.id], senders.get(str(link.id))) for link in links],
         db.scalars(undelivered.limit(MAX_LISTED)).all(),
         find_job(db, sync_roster, str(course_id)),
     )
+
+
+def grades_for(db: Session, actor: Actor, course_id: int, link_id: int) -> Sequence[Grade]:
+    link = _link(db, taught_course(db, actor, course_id).id, link_id)
+    return db.scalars(_GRADES.filter_by(link_id=link.id)).all() if link.assignment_id else []
 
 
 def resend(db: Session, actor: Actor, course_id: int, link_id: int, everything: bool) -> None:

@@ -17,7 +17,7 @@ from quizapp.lti.calls import Unavailable
 from quizapp.lti.people import User
 from quizapp.store.columns import Table
 from quizapp.store.database import lock
-from quizapp.store.tables.courses import Member
+from quizapp.store.tables.courses import Member, MemberRole
 from quizapp.store.tables.lms import Context, Identity, Link, Platform
 from quizapp.store.tables.people import Person
 
@@ -58,9 +58,11 @@ def enrol(db: Session, context: Context, user: User) -> Member:
     )
     _describe(member, user)
     person.name = member.name
-    if user.is_teacher:
-        person.role = "teacher"
-    member.role = "teacher" if user.is_teacher else "student"
+    role: MemberRole = "teacher" if user.is_teacher else "student"
+    if member.role != role:
+        member.role = role
+        teaches = select(Member.id).filter_by(person_id=person.id, role="teacher")
+        person.role = "teacher" if db.scalar(teaches) else "student"
     if not member.active:
         member.active = True
         for link in db.scalars(select(Link).filter_by(course_id=context.course_id)).all():

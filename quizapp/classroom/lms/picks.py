@@ -1,9 +1,10 @@
 """Deep linking: what a teacher picks for an activity, and how a launch finds it again."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from quizapp import clock
@@ -43,7 +44,6 @@ def open_selection(db: Session, member: Member, request: DeepLinkRequest) -> Sel
         raise Forbidden(msg("Only a teacher of this course can add an activity."))
     if "ltiResourceLink" not in request.accept_types:
         raise Refusal(msg("The LMS takes no activity in this place."))
-    db.execute(delete(Selection).where(Selection.expires_at <= clock.now()))
     selection = Selection(
         course_id=member.course_id,
         person_id=member.person_id,
@@ -61,6 +61,12 @@ def find_selection(db: Session, actor: Actor, address: str) -> Selection:
         raise NotFound
     editable_course(db, actor, selection.course_id)
     return selection
+
+
+def suggested_deadline(course: Course) -> datetime:
+    """Only a deadline gets the LMS the marks of a student who leaves a try unused."""
+    day = clock.now().astimezone(ZoneInfo(course.time_zone)) + timedelta(weeks=2)
+    return day.replace(hour=23, minute=59, second=0, microsecond=0)
 
 
 def pick_assignment(
@@ -93,15 +99,22 @@ def answer(db: Session, selection: Selection, content: Content | None) -> Answer
 def picked_assignment(db: Session, context: Context, key: str) -> Assignment | None:
     """Always one of this course. A copied LMS course brings the old key, and gets its own copy."""
     lock(db, context)
-    query = (
+    with_key = (
         select(Assignment)
         .join(Pick)
         .join(Context, Context.course_id == Assignment.course_id)
         .where(Pick.key == key, Context.platform_id == context.platform_id)
     )
-    # This course's own, or else the latest term's, with whatever was improved since.
-    preferred = query.order_by(Assignment.course_id != context.course_id, Assignment.id.desc())
-    source = db.scalar(preferred.limit(1))
+    # This course's own, its teachers' latest, or the original: not what a stranger made of it.
+    teaches = select(Member).filter_by(role="teacher")
+    ours = teaches.filter_by(course_id=context.course_id).with_only_columns(Member.person_id)
+    theirs = teaches.where(Member.person_id.in_(ours)).with_only_columns(Member.course_id)
+    taught = with_key.where(Assignment.course_id.in_(theirs)).order_by(Assignment.id.desc())
+    source = (
+        db.scalar(with_key.where(Assignment.course_id == context.course_id))
+        or db.scalar(taught)
+        or db.scalar(with_key.order_by(Assignment.id))
+    )
     if source is None or source.course_id == context.course_id:
         return source
     copy = _copy(db, source, context.course)

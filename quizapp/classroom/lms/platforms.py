@@ -131,7 +131,6 @@ def invite_platform(db: Session, actor: Actor) -> str:
     """The code of a link with which one LMS can register itself."""
     require_admin(actor)
     code, now = random_key(), clock.now()
-    db.execute(delete(PlatformInvitation).where(PlatformInvitation.expires_at <= now))
     db.add(PlatformInvitation(digest=_digest(db, code), expires_at=now + INVITATIONS_LAST))
     return code
 

@@ -84,6 +84,8 @@ def require_allowed(db: Session, actor: Actor | None, plan: Plan) -> None:
 def limit_drafting(db: Session, actor: Actor | None, address: str, plan: Plan) -> None:
     """Comes before a plan's tasks are drawn or shown, and before any write: it commits."""
     require_allowed(db, actor, plan)
+    if actor and actor.all_courses:
+        return
     if actor and allowance_of(actor).saves:
         DRAFTS_OF_A_TEACHER.spend(db, actor.person.session_key)
     else:
@@ -93,6 +95,8 @@ def limit_drafting(db: Session, actor: Actor | None, address: str, plan: Plan) -
 
 def limit_jobs(db: Session, actor: Actor, address: str) -> None:
     """Comes before a job is asked for."""
+    if actor.all_courses:
+        return
     if allowance_of(actor).saves:
         JOBS_OF_A_TEACHER.spend(db, actor.person.session_key)
     else:

@@ -25,6 +25,7 @@ class Platform(Table):
     client_id: Mapped[str]
     auth_url: Mapped[str]
     token_url: Mapped[str]
+    audience: Mapped[str] = mapped_column(default="")
     keys_url: Mapped[str]
     sites: Mapped[list[str]] = mapped_column(ExactJson)
     deployments: Mapped[list[str]] = mapped_column(ExactJson)

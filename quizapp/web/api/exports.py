@@ -9,12 +9,11 @@ from pydantic import Field
 from quizapp.classroom.worksheets import exports
 from quizapp.sheets.options import ExportOptions
 from quizapp.web.api.callers import actor
-from quizapp.web.api.replies import Page, Paging, View
+from quizapp.web.api.replies import Page, Paging, View, worded
 from quizapp.web.api.resources import Resource
 from quizapp.web.api.worksheets import WORKSHEET
 from quizapp.web.context import db
 from quizapp.web.downloads import export_response
-from quizapp.web.language import lang
 
 blueprint = Resource("exports", "Ask for a file, wait until it is done, and download it.")
 
@@ -36,8 +35,7 @@ class ExportView(FileView):
 
     @classmethod
     def of(cls, status: exports.ExportStatus) -> Self:
-        reason = status.reason[lang()] if status.reason else None
-        return cls.read(status, reason=reason, **dict(FileView.read(status.export)))
+        return cls.read(status, reason=worded(status.reason), **dict(FileView.read(status.export)))
 
 
 @blueprint.operation(f"POST {WORKSHEET}/exports", 202)

@@ -28,7 +28,7 @@ class OutlookView(View):
 class RegradeView(View):
     id: int
     assignment_id: int
-    state: Literal["checking", "ready", "applied", "failed"]
+    state: Literal["checking", "ready", "applying", "applied", "failed"]
     checked: int
     unreadable: int = Field(description="Attempts that can't be read any more keep their marks.")
     outlook: OutlookView | None = Field(description="Only while it is ready.")
@@ -48,12 +48,10 @@ def get_regrade(regrade_id: int) -> RegradeView:
         attempts, effects = regrading.outlook(db(), regrade, assignment)
         shown = [EffectView(member_id=s.id, before=b.points, after=a.points) for s, b, a in effects]
         return RegradeView.read(regrade, outlook=OutlookView(attempts=attempts, effects=shown))
-    job = regrading.job_of(db(), regrade) if regrade.state == "checking" else None
-    state = "failed" if job and job.state == "failed" else regrade.state
-    return RegradeView.read(regrade, state=state, outlook=None)
+    return RegradeView.read(regrade, state=regrading.state_of(db(), regrade), outlook=None)
 
 
 @blueprint.operation("POST /regrades/<int:regrade_id>/apply")
 def apply_regrade(regrade_id: int, body: Reasoned) -> RegradeView:
-    """Make the new marks count."""
+    """Make the new marks count. With many of them, the state is `applying` for a moment."""
     return get_regrade(regrading.apply_regrade(db(), actor(), regrade_id, body.reason).id)

@@ -1,17 +1,24 @@
 """The base of all replies, and lists a page at a time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from operator import attrgetter
 from typing import Any, Generic, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from quizapp.text import Lang
 from quizapp.web.api.reading import Query
+from quizapp.web.language import lang
 
 ItemT = TypeVar("ItemT")
 RowT = TypeVar("RowT")
 
 MAX_PAGE = 1_000
+
+
+def worded(reason: Mapping[Lang, str] | None) -> str | None:
+    """A job stores its reason in every language."""
+    return reason[lang()] if reason else None
 
 
 class View(BaseModel):

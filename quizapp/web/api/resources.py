@@ -16,6 +16,7 @@ from pydantic import RootModel
 from quizapp.classroom.api.repeats import KeyedRequest, only_once
 from quizapp.maths import exact_json
 from quizapp.tasks.reading import Unreadable
+from quizapp.text import Count, msg
 from quizapp.web.api import reading
 from quizapp.web.api.callers import admitted, bearer, caller
 from quizapp.web.context import db
@@ -51,8 +52,8 @@ class Operation:
             arguments = arguments | self._inputs()
             if not (self.takes_key and (key := reading.idempotency_key())):
                 return self._call(arguments)
-            content = msgspec.json.encode([request.path, reading.sent_json()], order="sorted")
-            keyed = KeyedRequest(caller().id, key, bearer(), content)
+            content = msgspec.json.encode(reading.sent_json(), order="sorted")
+            keyed = KeyedRequest(caller().id, request.path, key, bearer(), content)
             return self._reply(only_once(db(), keyed, lambda: self._call(arguments).data))
 
     def _inputs(self) -> dict[str, object]:
@@ -80,6 +81,7 @@ class Resource(Blueprint):
         self.tag, self.description = tag, description
         self.operations: list[Operation] = []
         self.register_error_handler(Unreadable, _unreadable)
+        self.register_error_handler(413, _too_large)
         csrf.exempt(self)
 
     def operation(
@@ -108,3 +110,8 @@ class Resource(Blueprint):
 def _unreadable(error: Unreadable) -> Response:
     parts = {part: say(cause) for part, cause in error.problems.items()}
     return error_response(422, error.message, parts=parts)
+
+
+def _too_large(_error: Exception) -> Response:
+    limit = Count(request.max_content_length or MAX_BODY_BYTES)
+    return error_response(413, msg("This address takes at most {limit} bytes.", limit=limit))

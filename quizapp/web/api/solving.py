@@ -9,7 +9,7 @@ from quizapp.maths import problems
 from quizapp.tasks.conventions import Conventions
 from quizapp.tasks.family import LEVELS, Family
 from quizapp.tasks.grading import grade
-from quizapp.text import Count, Refusal, msg, translator
+from quizapp.text import translator
 from quizapp.web.api.grades import GradeView
 from quizapp.web.api.reading import Answers, FamilyId, Query
 from quizapp.web.api.replies import Page, Paging, View
@@ -18,8 +18,8 @@ from quizapp.web.language import lang, say
 
 blueprint = Resource("solving", "Stores nothing, so a token that only reads will do.")
 
-MAX_OUTPUT_CELLS = 256 * 256
-"""A few kilobytes can ask for seconds of fractions, so the body's limit is not enough."""
+MAX_PROBLEM_BYTES = 4 * 1024 * 1024
+"""Holds a 224 × 224 colour image of floats."""
 
 _EXAMPLE: dict[str, Any] = {"op": "conv1d", "input": [[1, 2, 4, 8]], "kernel": [[[1, 2]]]}
 
@@ -71,7 +71,7 @@ class GradeRequest(Query):
     family: FamilyId
     givens: dict[str, Any]
     answers: Answers
-    conventions: Conventions = Conventions()
+    conventions: Conventions | None = None
 
 
 @blueprint.operation("GET /families")
@@ -85,22 +85,15 @@ def _family_view(family: Family[Any]) -> FamilyView:
     return FamilyView.read(family, title=say(family.title), levels=LEVELS, mistakes=mistakes)
 
 
-@blueprint.operation("POST /solve", only_reads=True)
+@blueprint.operation("POST /solve", only_reads=True, max_bytes=MAX_PROBLEM_BYTES)
 def solve(body: SolverProblem) -> SolverAnswer:
     """Work out a convolution, a pooling or a whole network, exactly."""
-    problem = problems.parse_problem(body.root)
-    if problems.output_cells(problem) > MAX_OUTPUT_CELLS:
-        raise Refusal(
-            msg(
-                "The API computes at most {limit} output cells. “quizapp solve” takes more.",
-                limit=Count(MAX_OUTPUT_CELLS),
-            )
-        )
-    return SolverAnswer.model_validate(problems.answer_to(problem, lang()))
+    return SolverAnswer.model_validate(problems.solve_problem(body.root, lang()))
 
 
 @blueprint.operation("POST /grade", only_reads=True)
 def grade_answers(body: GradeRequest) -> GradeView:
     """Grade an answer to any givens, and name its mistakes."""
-    task, axes = find_family(body.family).task(body.givens), body.conventions.axes
+    task = find_family(body.family).task(body.givens)
+    axes = (body.conventions or Conventions()).axes
     return GradeView.of(grade(task, body.answers, axes), translator(lang(), axes))

@@ -10,6 +10,10 @@ from quizapp.text import Message, Refusal, msg
 from quizapp.web.context import db, settings
 from quizapp.web.security import allow_framing
 
+NO_DEADLINE = msg(
+    "Without a deadline, a partly right answer reaches the LMS only if the student uses every try."
+)
+
 
 def tool() -> Tool:
     try:

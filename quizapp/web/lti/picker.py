@@ -52,6 +52,8 @@ def pick(key: str) -> str:
 def build(key: str) -> ResponseReturnValue:
     selection = picks.find_selection(db(), actor(), key)
     editor = Editor(selection.context.course)
+    if request.method == "GET":
+        editor.form.due_at.data = picks.suggested_deadline(editor.course)
     if made := editor.act():
         answer = picks.pick_assignment(db(), actor(), selection, tool(), made.id)
         return _hand_back(selection, answer)

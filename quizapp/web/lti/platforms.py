@@ -52,6 +52,12 @@ class PlatformForm(Form):
             )
         ),
     )
+    audience = StringField(
+        Label(msg("Audience for access tokens")),
+        [Length(max=255)],
+        filters=[_trimmed],
+        description=Label(msg("Leave it empty unless the LMS shows one.")),
+    )
     deployments = TextAreaField(
         Label(msg("Deployment IDs")),
         description=Label(msg("One a line. Leave it empty to admit every deployment.")),
