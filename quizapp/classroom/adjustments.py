@@ -14,6 +14,7 @@ from quizapp.classroom.scores import Score, score_of, scores_changed
 from quizapp.store.database import lock
 from quizapp.store.tables.assignments import Assignment, Extension, Override, Slot
 from quizapp.store.tables.courses import Member
+from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import Refusal, msg
 
 
@@ -48,7 +49,8 @@ def extend_deadline(
     due_at = due_at and in_zone(due_at, assignment.course.time_zone)
     if due_at and (assignment.due_at is None or due_at <= assignment.due_at):
         raise Refusal(msg("An extension must end after the assignment’s own deadline."))
-    seal_released(db, assignment, student.person_id)
+    is_shared = StoredTask.level.is_(None)
+    seal_released(db, assignment, (StoredTask.person_id == student.person_id) | is_shared)
     assignment.extensions = [e for e in assignment.extensions if e.member_id != student.id]
     db.flush()
     if due_at:

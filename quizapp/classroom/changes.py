@@ -13,6 +13,12 @@ from quizapp.text import Refusal, msg
 MAX_REASON = 300
 
 
+def tidy_reason(typed: str) -> str:
+    if len(reason := " ".join(typed.split())) > MAX_REASON:
+        raise Refusal(msg("A reason may have at most {limit} characters.", limit=MAX_REASON))
+    return reason
+
+
 def record(
     db: Session,
     actor: Actor,
@@ -22,8 +28,7 @@ def record(
     reason: str = "",
     **details: object,
 ) -> None:
-    if len(reason := " ".join(reason.split())) > MAX_REASON:
-        raise Refusal(msg("A reason may have at most {limit} characters.", limit=MAX_REASON))
+    reason = tidy_reason(reason)
     change = Change(assignment_id=assignment.id, kind=kind, reason=reason, details=details)
     change.teacher_id, change.member_id = actor.person.id, student.id if student else None
     db.add(change)

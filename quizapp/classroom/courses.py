@@ -19,7 +19,9 @@ from quizapp.classroom.access import (
 from quizapp.classroom.assignments import copy_assignments
 from quizapp.classroom.codes import new_code
 from quizapp.classroom.errors import Forbidden
+from quizapp.classroom.members import students_of
 from quizapp.classroom.names import Name
+from quizapp.classroom.worksheets.saved import forget_students
 from quizapp.families import find_family
 from quizapp.maths.model import Model
 from quizapp.store.tables.courses import Course, Member, MemberRole
@@ -131,6 +133,7 @@ def set_archived(db: Session, actor: Actor, course_id: int, archived: bool) -> C
 def delete_course(db: Session, actor: Actor, course_id: int) -> None:
     """With all work in it, and the accounts of the students who are in no other course."""
     course = taught_course(db, actor, course_id)
+    forget_students(db, course.id, students_of(db, course))
     here = select(Member.person_id).where(Member.course_id == course.id)
     elsewhere = exists().where(Member.person_id == Person.id, Member.course_id != course.id)
     db.execute(delete(Person).where(Person.role == "student", Person.id.in_(here), ~elsewhere))

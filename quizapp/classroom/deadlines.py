@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session, defer
 
 from quizapp import clock
@@ -56,6 +56,8 @@ def phase(assignment: Assignment, person_id: int | None = None) -> Phase:
 def why_finished(assignment: Assignment, stored: StoredTask) -> Message | None:
     if stored.score == 1:
         return msg("You have solved this task.")
+    if stored.answer_kept:
+        return msg("You have kept your answer, so this task is closed.")
     if stored.tries >= assignment.tries:
         return msg("You have used all your tries.")
     if _is_overdue(assignment, stored):
@@ -75,19 +77,15 @@ def solution_released(assignment: Assignment, stored: StoredTask) -> bool:
     return assignment.solutions == "after-last-try" or _is_overdue(assignment, stored)
 
 
-def seal_released(db: Session, assignment: Assignment, person_id: int | None = None) -> None:
-    """Comes before any change that could open a task again: what was out stays out.
-
-    A change for one person touches only their tasks, and those that everyone shares.
-    """
+def seal_released(db: Session, assignment: Assignment, *affected: ColumnElement[bool]) -> None:
+    """Comes before any change that could open a task again: what was out stays out."""
     lock(db, assignment)
     unsealed = select(StoredTask).where(
         StoredTask.assignment_id == assignment.id,
         StoredTask.purpose == "assignment",
         ~StoredTask.solution_shown,
+        *affected,
     )
-    if person_id is not None:
-        unsealed = unsealed.where((StoredTask.person_id == person_id) | StoredTask.level.is_(None))
     tasks = db.scalars(unsealed.options(defer(StoredTask.givens)))
     released = [stored for stored in tasks if solution_released(assignment, stored)]
     if released:

@@ -15,6 +15,7 @@ from quizapp.classroom.rosters.entries import MAX_STUDENT_ID
 from quizapp.classroom.rosters.layout import EMAIL
 from quizapp.classroom.rosters.limits import MAX_ROWS
 from quizapp.classroom.rosters.vocabulary import folded
+from quizapp.classroom.worksheets.saved import forget_students
 from quizapp.maths.model import Model
 from quizapp.store.database import lock
 from quizapp.store.tables.courses import Course, Member
@@ -155,6 +156,7 @@ def delete_member(db: Session, actor: Actor, course_id: int, member_id: int) -> 
 
 def erase_member(db: Session, member: Member) -> None:
     """With their work in the course, and with a student's account if it is in no other course."""
+    forget_students(db, member.course_id, [member])
     db.execute(delete(StoredTask).filter_by(person_id=member.person_id, course_id=member.course_id))
     db.execute(delete(Member).filter_by(id=member.id))
     elsewhere = exists().where(Member.person_id == Person.id)

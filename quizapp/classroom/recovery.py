@@ -62,11 +62,23 @@ def _slip(db: Session, actor: Actor, member: Member) -> Slip:
 
 def teacher_link(db: Session, actor: Actor, login: str) -> tuple[Person, str]:
     """The administrator helps a colleague."""
+    teacher = _colleague(db, actor, login)
+    return teacher, password_link(db, teacher)
+
+
+def lock_out(db: Session, actor: Actor, login: str) -> Person:
+    """Ends a teacher's password, sign-ins and tokens. Their courses stay, and a link undoes it."""
+    teacher = _colleague(db, actor, login)
+    set_password(db, teacher, None)
+    return teacher
+
+
+def _colleague(db: Session, actor: Actor, login: str) -> Person:
     require_admin(actor)
     teacher = find_teacher(db, login)
     if teacher.is_admin:
         raise Forbidden(msg("You can’t reset the password of this account."))
-    return teacher, password_link(db, teacher)
+    return teacher
 
 
 def find_teacher(db: Session, login: str) -> Person:

@@ -1,28 +1,28 @@
 """Marks stored answers again. Nothing changes until the teacher has seen what would."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from sqlalchemy import Select, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Select, delete, func, insert, select, update
 from sqlalchemy.orm import Session, selectinload
 
-from quizapp.classroom.access import Actor
+from quizapp.classroom.access import Actor, require_current
 from quizapp.classroom.assignments import editable_assignment, taught_assignment
 from quizapp.classroom.attempts import grade_of
-from quizapp.classroom.changes import record
+from quizapp.classroom.changes import record, tidy_reason
 from quizapp.classroom.deadlines import seal_released
 from quizapp.classroom.errors import Conflict, NotFound
 from quizapp.classroom.jobs import Run, enqueue, find_job, job
 from quizapp.classroom.scores import Mark, Score, scores_changed, scores_of, students_in
 from quizapp.store.database import lock, upsert
-from quizapp.store.tables.assignments import Assignment, Finding, Regrade
+from quizapp.store.tables.assignments import Assignment, Finding, Regrade, RegradeState
 from quizapp.store.tables.courses import Member
-from quizapp.store.tables.jobs import Job
+from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
 from quizapp.text import Refusal, msg
 
 CHECKED_AT_ONCE = 100
-"""With more attempts than this, checking is a job."""
+"""With more attempts than this, checking or changing them is a job."""
 _BATCH = 500
 
 
@@ -79,8 +79,12 @@ def find_regrade(db: Session, actor: Actor, regrade_id: int) -> tuple[Regrade, A
     return regrade, taught_assignment(db, actor, regrade.assignment_id)
 
 
-def job_of(db: Session, regrade: Regrade) -> Job | None:
-    return find_job(db, check_regrade, str(regrade.assignment_id))
+def state_of(db: Session, regrade: Regrade) -> RegradeState | Literal["failed"]:
+    if kind := {"checking": check_regrade, "applying": finish_regrade}.get(regrade.state):
+        working = find_job(db, kind, str(regrade.assignment_id))
+        if working and working.state == "failed":
+            return "failed"
+    return regrade.state
 
 
 def outlook(db: Session, regrade: Regrade, assignment: Assignment) -> Outlook:
@@ -88,26 +92,54 @@ def outlook(db: Session, regrade: Regrade, assignment: Assignment) -> Outlook:
     before = scores_of(db, [assignment], students)[assignment.id]
     after = scores_of(db, [assignment], students, _new_mark(regrade))[assignment.id]
     effects = [Effect(s, before[s.id], after[s.id]) for s in students]
-    attempts = db.execute(select(func.count()).where(Finding.regrade_id == regrade.id)).scalar_one()
-    return Outlook(attempts, [effect for effect in effects if effect.before != effect.after])
+    changed = [effect for effect in effects if effect.before != effect.after]
+    return Outlook(_count_findings(db, regrade), changed)
 
 
 def apply_regrade(db: Session, actor: Actor, regrade_id: int, reason: str = "") -> Regrade:
     regrade, assignment = find_regrade(db, actor, regrade_id)
-    seal_released(db, editable_assignment(db, actor, assignment.id))
+    require_current(assignment.course)
+    lock(db, assignment)
     lock(db, regrade)
     if regrade.state == "checking":
         raise Conflict(msg("The answers are still being checked."))
-    if regrade.state == "ready":
-        attempts, effects = outlook(db, regrade, assignment)
-        _rewrite(db, regrade)
-        regrade.state = "applied"
-        record(db, actor, assignment, "regrade", None, reason, attempts=attempts)
-        for student, before, after in effects:
-            points = {"before": before.points, "after": after.points}
-            record(db, actor, assignment, "regrade", student, reason, **points)
-        scores_changed(db, assignment, [effect.student.person_id for effect in effects])
+    if regrade.state == "ready" and _count_findings(db, regrade) <= CHECKED_AT_ONCE:
+        _apply(db, actor, regrade, assignment, reason)
+    elif regrade.state == "ready":
+        regrade.state = "applying"
+        consent = {"teacher_id": actor.person.id, "reason": tidy_reason(reason)}
+        enqueue(db, finish_regrade, {"regrade_id": regrade.id, **consent}, key=str(assignment.id))
     return regrade
+
+
+@job("finish-regrade", lane="regrades")
+def finish_regrade(db: Session, _run: Run, regrade_id: int, teacher_id: int, reason: str) -> None:
+    if regrade := db.get(Regrade, regrade_id):
+        lock(db, assignment := db.get_one(Assignment, regrade.assignment_id))
+        _apply(db, Actor(db.get_one(Person, teacher_id)), regrade, assignment, reason)
+
+
+def _apply(
+    db: Session, actor: Actor, regrade: Regrade, assignment: Assignment, reason: str
+) -> None:
+    seal_released(db, assignment, _has_finding(regrade))
+    attempts, effects = outlook(db, regrade, assignment)
+    _rewrite(db, regrade)
+    regrade.state = "applied"
+    record(db, actor, assignment, "regrade", None, reason, attempts=attempts)
+    for student, before, after in effects:
+        points = {"before": before.points, "after": after.points}
+        record(db, actor, assignment, "regrade", student, reason, **points)
+    scores_changed(db, assignment, [effect.student.person_id for effect in effects])
+
+
+def _count_findings(db: Session, regrade: Regrade) -> int:
+    return db.execute(select(func.count()).where(Finding.regrade_id == regrade.id)).scalar_one()
+
+
+def _has_finding(regrade: Regrade) -> ColumnElement[bool]:
+    tasks = select(Attempt.task_id).join(Finding).where(Finding.regrade_id == regrade.id)
+    return StoredTask.id.in_(tasks)
 
 
 def _attempts(assignment_id: int) -> Select[Attempt, StoredTask]:
@@ -159,8 +191,8 @@ def _new_mark(regrade: Regrade) -> Mark:
 def _rewrite(db: Session, regrade: Regrade) -> None:
     """Changes marks and diagnoses. What was typed stays as it is."""
     ours = Finding.regrade_id == regrade.id
-    tasks = select(Attempt.task_id).join(Finding).where(ours)
-    db.execute(update(StoredTask).where(StoredTask.id.in_(tasks)).values(score=_new_mark(regrade)))
+    tasks = update(StoredTask).where(_has_finding(regrade))
+    db.execute(tasks.values(score=_new_mark(regrade)))
     db.execute(
         update(Attempt).where(Attempt.id == Finding.attempt_id, ours).values(score=Finding.score),
         execution_options={"synchronize_session": "fetch"},
@@ -180,4 +212,4 @@ def _rewrite(db: Session, regrade: Regrade) -> None:
     made = select(Diagnosis.mistake).join(Attempt).where(Attempt.task_id == StoredTask.id)
     once = made.distinct().correlate(StoredTask).subquery()
     listed = select(func.aggregate_strings(once.c.mistake, " ")).scalar_subquery()
-    db.execute(update(StoredTask).where(StoredTask.id.in_(tasks)).values(mistakes=listed))
+    db.execute(tasks.values(mistakes=listed))

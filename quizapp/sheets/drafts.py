@@ -45,7 +45,7 @@ class Draft(Model):
 
     def variant(self, index: int, tasks: Iterable[SheetTask]) -> Variant:
         student = self.plan.students[index] if self.plan.students else None
-        lettered = student is None and self.plan.variants <= _LETTERED_GROUPS
+        lettered = not self.plan.students and self.plan.variants <= _LETTERED_GROUPS
         code = ascii_uppercase[index] if lettered else str(index + 1)
         return Variant(code=code, tasks=tuple(tasks), student=student)
 

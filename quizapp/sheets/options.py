@@ -6,12 +6,16 @@ from typing import IO, Annotated, Literal, Self, TypeAlias, get_args
 from pydantic import Field, field_validator, model_validator
 
 from quizapp.maths.model import Model
+from quizapp.sheets.plan import Plan
 from quizapp.sheets.worksheet import Worksheet
-from quizapp.text import Refusal, msg
+from quizapp.text import Count, Refusal, msg
 
 Format = Literal["pdf", "docx", "moodle", "qti12", "qti21", "json"]
 Content = Literal["sheets", "key", "solutions"]
 Packing = Literal["merged", "apart", "each"]
+
+MAX_DOCX_TASKS = 1_000
+"""In all variants together. That is already many hundreds of pages for a word processor."""
 
 _SUFFIXES: dict[Format, str] = {
     "pdf": ".pdf",
@@ -56,6 +60,17 @@ class ExportOptions(Model):
                 )
             )
         return self
+
+
+def require_editable_size(plan: Plan) -> None:
+    if plan.variant_count * plan.task_count > MAX_DOCX_TASKS:
+        raise Refusal(
+            msg(
+                "A DOCX file holds at most {limit} tasks in all its variants together. "
+                "Ask for fewer variants, or export as PDF.",
+                limit=Count(MAX_DOCX_TASKS),
+            )
+        )
 
 
 Progress: TypeAlias = Callable[[int, int], None]

@@ -76,8 +76,8 @@ class Plan(Model):
     paper: Paper = "a4"
     variants: Annotated[int, Field(ge=1)] = 1
     """Two variants are groups A and B."""
-    students: tuple[Name, ...] = ()
-    """With names, each student gets a variant of their own, and `variants` has no say."""
+    students: tuple[Name | None, ...] = ()
+    """A variant for each, and then `variants` has no say. None is a spare sheet with no name."""
 
     @property
     def variant_count(self) -> int:

@@ -328,12 +328,29 @@ def test_a_regrade_shows_its_effect_and_then_applies_it(db, settings, room, monk
     assert room.score(assignment).points == 0.5
 
     for _ in range(2):
-        regrading.apply_regrade(db, room.teacher, regrade.id)
+        regrading.apply_regrade(db, room.teacher, regrade.id, "A faulty key")
     db.commit()
+    if not at_once:
+        assert (regrade.state, room.score(assignment).points) == ("applying", 0.5)
+        assert run_due_jobs(db, settings, regrading.finish_regrade)
     db.expire_all()
     assert (room.score(assignment).points, first.score, second.score) == (0.75, 0.75, 0.5)
     assert first.diagnoses == []
-    assert len(changes_to(db, assignment)) == 2
+    recorded = [(change.teacher, change.reason) for change in changes_to(db, assignment)]
+    assert recorded == [(room.teacher.person, "A faulty key")] * 2
+
+
+def test_a_regrade_does_not_open_a_task_whose_solution_was_out(db, room):
+    assignment = room.assign(items=[DRAWN])
+    [stored] = begin(db, room.ada, assignment)
+    answer(db, stored, wrong_cells=1).score = stored.score = 1
+    regrading.apply_regrade(
+        db, room.teacher, regrading.begin_regrade(db, room.teacher, assignment.id).id
+    )
+    db.commit()
+    db.expire_all()
+    assert stored.score < 1
+    assert rules_for(db, stored).closed
 
 
 def test_a_regrade_leaves_an_unreadable_answer_its_marks(db, room):

@@ -8,7 +8,6 @@ from scipy.signal import correlate2d
 
 from quizapp.families import FAMILY_IDS
 from quizapp.sheets import paper
-from quizapp.sheets.word import writer
 from quizapp.sheets.worksheet import ReturnLink
 from quizapp.tasks.grading import grade
 from quizapp.text import Refusal
@@ -137,6 +136,6 @@ def test_contents_can_be_packed_apart(tmp_path):
 
 
 def test_too_many_tasks_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "MAX_TASKS", 3)
+    monkeypatch.setattr("quizapp.sheets.options.MAX_DOCX_TASKS", 3)
     with pytest.raises(Refusal, match="at most"):
         exported(worksheet(slot("conv1d", count=2), variants=2), tmp_path, format="docx")

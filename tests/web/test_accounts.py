@@ -15,6 +15,7 @@ from quizapp.store.tables.courses import Member
 from quizapp.store.tables.people import OneTimeLink, Person
 from quizapp.store.tables.site import Tally
 from tests.support.accounts import PASSWORD, add_account, codes_on, is_signed_in, join, sign_in
+from tests.support.scripts import Script, new_token
 from tests.support.visitors import Visitor, add_course, page, text_of
 
 NEW = {"password": "a new long phrase"}
@@ -227,3 +228,26 @@ def test_a_command_recovers_the_administrator(app, settings, tmp_path):
     visitor.post(printed.removeprefix("ada.okafor: ").strip(), NEW)
     assert visitor.get("/admin").request.path == "/admin"
     engine.dispose()
+
+
+def test_a_recovery_link_ends_the_teachers_tokens_alone(app, db, teacher):
+    admin = add_account(db, "Ada Admin", "teacher", is_admin=True)
+    theirs, another = Script(app, new_token(db, teacher)), Script(app, new_token(db, admin))
+    [code] = codes_on(Visitor(app, admin).post("/admin/reset", {"login": teacher.login}))
+    assert theirs.send("GET", "/courses").status_code == 200
+    Visitor(app).post(f"/join/{code}", NEW)
+    assert [each.send("GET", "/courses").status_code for each in (theirs, another)] == [401, 200]
+
+
+def test_a_teacher_is_locked_out_until_a_reset(app, db, teacher):
+    admin = Visitor(app, add_account(db, "Ada Admin", "teacher", is_admin=True))
+    browser, script = Visitor(app, teacher), Script(app, new_token(db, teacher))
+    assert admin.post("/admin/lock-out", {"login": "ada.admin"}).status_code == 403
+    assert "Locked out" in text_of(admin.post("/admin/lock-out", {"login": teacher.login}))
+    assert not is_signed_in(browser)
+    sign_in(browser, teacher.login)
+    assert not is_signed_in(browser)
+    assert script.send("GET", "/courses").status_code == 401
+    [code] = codes_on(admin.post("/admin/reset", {"login": teacher.login}))
+    browser.post(f"/join/{code}", NEW)
+    assert is_signed_in(browser)

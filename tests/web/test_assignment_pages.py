@@ -5,8 +5,11 @@ import pytest
 from sqlalchemy import select
 
 from quizapp import clock
+from quizapp.classroom import regrading
 from quizapp.classroom.access import Actor, membership
 from quizapp.classroom.assignment_settings import AssignmentSettings
+from quizapp.classroom.errors import Conflict
+from quizapp.classroom.jobs import run_due_jobs
 from quizapp.classroom.tasks import find_task
 from quizapp.store.tables.assignments import Assignment
 from tests.support.accessibility import assert_accessible
@@ -164,3 +167,41 @@ def test_the_course_page_leads_to_free_practice_in_the_course(db, room):
         stored = find_task(db, sent.request.path.removeprefix("/tasks/"))
         assert (stored.purpose, stored.course_id) == ("practice", room.member.course_id)
     assert stored.family == buttons["family"]
+
+
+def test_a_kept_answer_counts_and_takes_no_further_try(db, room):
+    assignment = room.assign(items=[PINNED, {"family": "conv1d"}])
+    pinned, drawn = begin(db, room.ada, assignment)
+    overview = f"/assignments/{assignment.id}"
+    room.student.post(f"/tasks/{pinned.address}/keep")  # There is nothing to keep yet.
+    answer(db, pinned, wrong_cells=1)
+    waiting = text_of(room.student.get(overview))
+    assert "1 answered task has no points yet" in waiting
+    assert "Points so far: 0 / 2" in waiting
+
+    assert "Worked solution" not in text_of(room.student.post(f"/tasks/{pinned.address}/keep"))
+    assert "Points so far: 0.75 / 2" in text_of(room.student.get(overview))
+    with pytest.raises(Conflict):
+        answer(db, pinned)
+    db.rollback()
+
+    answer(db, drawn, wrong_cells=1)
+    assert "Keep my answer" in text_of(room.student.get(f"/tasks/{drawn.address}"))
+    assert "Worked solution" in text_of(room.student.post(f"/tasks/{drawn.address}/keep"))
+    assert "Finished" in text_of(room.student.get(overview))
+
+
+def test_the_regrade_page_waits_by_itself(db, settings, room, monkeypatch):
+    monkeypatch.setattr(regrading, "CHECKED_AT_ONCE", 0)
+    assignment = room.assign()
+    answer(db, begin(db, room.ada, assignment)[0]).score = 0
+    db.commit()
+    address = f"/assignments/{assignment.id}/regrades"
+    for outcome in ("Apply the new marks", "The new marks apply."):
+        waiting = room.teacher.post(address)
+        assert page(waiting).xpath("//noscript/meta[@http-equiv='refresh']")
+        assert page(waiting).xpath("//*[@data-pending]")
+        run_due_jobs(db, settings)
+        done = room.teacher.get(address := waiting.request.path)
+        assert outcome in text_of(done)
+        assert not page(done).xpath("//*[@data-pending]")

@@ -237,3 +237,19 @@ def test_a_removed_student_cannot_return_by_code(app, teacher, db, course):
     teacher.post(f"/courses/{course.id}/students/{member_id}/access", {"remove": 1})
     assert student.post("/join/ABCD2345", {"with_account": 1}).status_code == 403
     assert student.get(f"/courses/{course.id}").status_code == 404
+
+
+def test_a_colleague_teaches_a_course_until_they_are_removed(app, db, person, teacher):
+    student, other = add_account(db, "Sam Student"), add_account(db, "Carl Colleague", "teacher")
+    home, colleague = f"/courses/{add_course(db, person, [student]).id}", Visitor(app, other)
+    assert teacher.post(f"{home}/teachers", {"login": "sam.student"}).status_code == 422
+    assert colleague.post(f"{home}/teachers", {"login": "carl.colleague"}).status_code == 404
+    listed = teacher.post(f"{home}/teachers", {"login": " Carl.Colleague"})
+    assert colleague.get(f"{home}/grades").status_code == 200
+    assert teacher.post(f"{home}/teachers", {"login": "carl.colleague"}).status_code == 409
+
+    [his_place] = page(listed).xpath("//input[@name='remove']/@value")
+    assert colleague.post(f"{home}/teachers", {"remove": his_place}).status_code == 404
+    teacher.post(f"{home}/teachers", {"remove": his_place})
+    assert colleague.get(f"{home}/grades").status_code == 404
+    assert colleague.get("/courses/new").status_code == 200

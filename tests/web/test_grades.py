@@ -54,10 +54,10 @@ def test_page_and_files_agree_and_absent_is_not_zero(school):
     assert shown == ["0.75", "0", "absent", "0.5*"]
     assert [row[4] for row in rows_of(school.get("/csv").data)[1:]] == ["0.75", "0", "", "0.5"]
     assert list(sheet_of(school.get("/xlsx").data).values)[1:] == [
-        ("Student 1", "", "001", "s1@example.org", 0.75, 0.75),
-        ("Student 2", "", "002", "s2@example.org", 0, 0),
-        ("Student 3", "", "003", "s3@example.org", None, None),
-        ("Student 4", "", None, None, 0.5, 0.5),
+        ("Student 1", None, "001", "s1@example.org", 0.75, 0.75),
+        ("Student 2", None, "002", "s2@example.org", 0, 0),
+        ("Student 3", None, "003", "s3@example.org", None, None),
+        ("Student 4", None, None, None, 0.5, 0.5),
     ]
 
 
@@ -121,8 +121,8 @@ def test_text_stays_text_in_every_form(school, text):
 
 
 def test_control_characters_and_markup_break_no_file():
-    rows = [["a\x01b\uffff", "<&>{0}", 'say "x",\ny']]
-    expected = ["a\ufffdb\ufffd", "<&>{0}", 'say "x",\ny']
+    rows = [["a\x01b\uffff", "<r><&></r>", 'say "x",\ny']]
+    expected = ["a\ufffdb\ufffd", "<r><&></r>", 'say "x",\ny']
     assert list(next(sheet_of(write_xlsx(rows)).values)) == rows_of(write_csv(rows))[0] == expected
 
 

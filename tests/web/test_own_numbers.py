@@ -67,3 +67,8 @@ def test_a_fault_is_shown_at_its_field_and_the_text_is_kept(name, text):
     assert own.task is None
     assert own.fields[name].errors
     assert own.fields[name].data == text
+
+
+def test_another_levels_example_changes_the_kind_of_exercise():
+    own = OwnNumbers(find_family("pooling"), 1, Conventions(), typed=MultiDict({"own-redraw": "2"}))
+    assert (own.example.op, own.starts) == ("pool2d", {1: "1D", 2: "2D", 3: "2D"})

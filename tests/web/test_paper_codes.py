@@ -32,7 +32,7 @@ class Desk:
     def download(self, **choice):
         press(self.teacher, self.teacher.get(self.address), "export", **choice)
         run_due_jobs(self.db, self.app.settings)
-        links = page(self.teacher.get(self.address)).xpath("//*[@id='files']//a/@href")
+        links = page(self.teacher.get(self.address)).xpath("//*[@id='outcome']//a/@href")
         return self.teacher.get(links[-1])
 
     def codes(self):

@@ -17,6 +17,7 @@ from quizapp.classroom.tasks import give_task
 from quizapp.classroom.worksheets import allowances, files
 from quizapp.classroom.worksheets.allowances import VISITORS
 from quizapp.families import find_family
+from quizapp.store.tables.courses import Member
 from quizapp.store.tables.people import Person
 from quizapp.store.tables.worksheets import Export, ExportChunk, StoredWorksheet
 from quizapp.tasks.drawing import draw_task
@@ -41,7 +42,7 @@ def downloads(db, settings):
 
     def fetch(visitor, response):
         run_due_jobs(db, settings)
-        links = page(visitor.get(response.request.path)).xpath("//*[@id='files']//a/@href")
+        links = page(visitor.get(response.request.path)).xpath("//*[@id='outcome']//a/@href")
         return [visitor.get(link) for link in links]
 
     return fetch
@@ -351,3 +352,56 @@ def test_a_visitors_worksheet_expires(app, db, settings, pass_time):
     assert visitor.get(made.request.path).status_code == 404
     run_due_jobs(db, settings, files.forget_exports)
     assert count(db, StoredWorksheet) == 0
+
+
+@pytest.fixture
+def sheets_by_name(downloads):
+    def read(visitor, response):
+        file = downloads(visitor, press(visitor, response, "export", format="json"))[-1]
+        return {one["student"]: (one["code"], one["tasks"]) for one in file.json["variants"]}
+
+    return read
+
+
+def test_a_name_keeps_its_variant_when_the_list_changes(db, person, teacher, sheets_by_name):
+    address = f"/worksheets/{add_worksheet(db, person, students=['Bo', 'Cy', 'Di']).id}"
+    first = sheets_by_name(teacher, teacher.get(address))
+
+    def listing(*names):
+        builder = teacher.get(f"{address}/edit")
+        saved = press(teacher, builder, students="\n".join(names), make="other")
+        return sheets_by_name(teacher, saved)
+
+    longer = listing("Al", "Bo", "Cy", "Di")
+    assert longer == {**first, "Al": longer["Al"]}
+    assert listing("Al", "Cy", "Di")[None] == first["Bo"]
+    assert listing("Al", "Bob", "Cy", "Di") == {
+        "Bob" if name == "Bo" else name: sheet for name, sheet in longer.items()
+    }
+
+
+def test_deleted_students_leave_the_worksheets(db, person, teacher, sheets_by_name, downloads):
+    course = add_course(db, person, [add_person(db) for _ in range(3)])
+    add_course(db, person, [add_person(db)])  # There is a "Student 1" here too.
+    names = ["Student 1", "Student 2", "Student 3"]
+    address = f"/worksheets/{add_worksheet(db, person, students=names).id}"
+    before = sheets_by_name(teacher, teacher.get(address))
+    second = db.scalar(select(Member.id).filter_by(family_name="Student 2"))
+
+    teacher.post(f"/courses/{course.id}/students/{second}/delete")
+    assert downloads(teacher, teacher.get(address)) == []
+    before[None] = before.pop("Student 2")
+    assert sheets_by_name(teacher, teacher.get(address)) == before
+    assert "Student 2" not in str(db.execute(select(StoredWorksheet.__table__)).all())
+
+    teacher.post(f"/courses/{course.id}/delete", {"name": course.name})
+    [pdf] = downloads(teacher, press(teacher, teacher.get(address), "export", contents="sheets"))
+    assert re.findall(r"Student \d", page_texts(pdf.data)[0])[0] == "Student 1"
+    assert "Student" not in " ".join(page_texts(pdf.data)[1:])
+
+
+def test_a_docx_that_is_too_large_is_refused_at_once(db, person, teacher):
+    stored = add_worksheet(db, person, variants=501)
+    refused = press(teacher, teacher.get(f"/worksheets/{stored.id}"), "export", format="docx")
+    assert "at most 1,000 tasks" in text_of(refused)
+    assert count(db, Export) == 0

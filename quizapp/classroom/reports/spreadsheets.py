@@ -5,27 +5,13 @@ import io
 import re
 from collections.abc import Sequence
 from functools import cache
-from xml.sax.saxutils import escape
-from zipfile import ZIP_DEFLATED, ZipFile
-
-from quizapp.resources import TEMPLATES
 
 Cell = str | float | None
 Rows = Sequence[Sequence[Cell]]
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
-_XLSX = TEMPLATES / "xlsx"
-_FIXED_PARTS = {
-    "[Content_Types].xml": "types.xml",
-    "_rels/.rels": "package-links.xml",
-    "xl/workbook.xml": "workbook.xml",
-    "xl/_rels/workbook.xml.rels": "workbook-links.xml",
-    "xl/styles.xml": "styles.xml",
-}
-_TEXT_STYLE, _HEADING_STYLE = 1, 2
-"""Positions in styles.xml."""
+_COLUMN_WIDTH = 18
 
 
 def looks_like_formula(text: str) -> bool:
@@ -40,7 +26,7 @@ def write_csv(rows: Rows, decimal_mark: str = ".", encoding: str = "utf-8") -> b
     def written(cell: Cell) -> str:
         if not isinstance(cell, str):
             return "" if cell is None else f"{cell:.10g}".replace(".", decimal_mark)
-        cell = _NOT_IN_XML.sub("\ufffd", cell)
+        cell = _printable(cell)
         # A program that guesses another separator would start a cell there.
         cell = re.sub(r"(?<=[,;\t\r\n])(?=[\s\"]*[=+\-@])", "'", cell)
         return f"'{cell}" if looks_like_formula(cell) else cell
@@ -52,31 +38,28 @@ def write_csv(rows: Rows, decimal_mark: str = ".", encoding: str = "utf-8") -> b
 
 
 def write_xlsx(rows: Rows) -> bytes:
-    """The first row holds the headings. Written by hand: openpyxl is too slow for a large class."""
-    from openpyxl.utils import get_column_letter
-
-    @cache
-    def content(cell: str | float, style: int) -> str:
-        if not isinstance(cell, str):
-            return f"><v>{cell}</v>"
-        text = escape(_LIKE_AN_ESCAPE.sub("_x005F_", _NOT_IN_XML.sub("\ufffd", cell)))
-        return f' s="{style}" t="inlineStr"><is><t xml:space="preserve">{text}</t></is>'
-
-    letters = [get_column_letter(column) for column in range(1, len(rows[0]) + 1)]
-    lines = []
-    for number, row in enumerate(rows, 1):
-        style = _HEADING_STYLE if number == 1 else _TEXT_STYLE
-        cells = [
-            f'<c r="{letter}{number}"{content(cell, style)}</c>'
-            for letter, cell in zip(letters, row, strict=True)
-            if cell is not None
-        ]
-        lines.append(f'<row r="{number}">{"".join(cells)}</row>')
+    """The first row holds the headings, and the first two columns the names."""
+    # Imported here, since few requests need it. openpyxl takes half as long again to write.
+    from xlsxwriter import Workbook
 
     file = io.BytesIO()
-    with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as package:
-        for name, source in _FIXED_PARTS.items():
-            package.writestr(name, (_XLSX / source).read_bytes())
-        sheet = (_XLSX / "sheet.xml").read_text("utf-8").format(rows="".join(lines))
-        package.writestr("xl/worksheets/sheet1.xml", sheet)
+    with Workbook(file, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 2)
+        sheet.set_column(0, len(rows[0]) - 1, _COLUMN_WIDTH)
+        heading = book.add_format({"num_format": "@", "bold": True, "text_wrap": True})
+        text = book.add_format({"num_format": "@"})
+        for y, row in enumerate(rows):
+            style = text if y else heading
+            for x, cell in enumerate(row):
+                if isinstance(cell, float | int):
+                    sheet.write_number(y, x, cell)
+                elif cell and cell.startswith("<r>"):  # Whole, it would pass for rich text's XML.
+                    sheet.write_rich_string(y, x, "<", "r", _printable(cell[2:]), style)
+                elif cell:
+                    sheet.write_string(y, x, _printable(cell), style)
     return file.getvalue()
+
+
+def _printable(text: str) -> str:
+    return _NOT_IN_XML.sub("\ufffd", text)

@@ -17,7 +17,7 @@ from quizapp.classroom.worksheets.files import sharing_with, write_file
 from quizapp.classroom.worksheets.saved import find_worksheet, own_worksheets
 from quizapp.classroom.worksheets.variants import draft_of
 from quizapp.sheets.banks.groups import require_one_right_answer
-from quizapp.sheets.options import Content, ExportOptions, Format
+from quizapp.sheets.options import Content, ExportOptions, Format, require_editable_size
 from quizapp.sheets.worksheet import Worksheet
 from quizapp.store.database import lock
 from quizapp.store.tables.jobs import Job
@@ -59,6 +59,8 @@ def request_export(
     first_variant = draft_of(stored).preview
     if options.format in _BANKS:
         require_one_right_answer(first_variant)
+    elif options.format == "docx":
+        require_editable_size(first_variant.plan)
     lock(db, stored)
     for status in list_exports(db, actor, worksheet_id):
         if status.options == options:
@@ -113,6 +115,8 @@ def _status(export: Export, job: Job | None) -> ExportStatus:
 
 
 def _require_room_in_the_queue(db: Session, actor: Actor, stored: StoredWorksheet) -> None:
+    if actor.all_courses:
+        return
     unwritten = select(Export.id).join(StoredWorksheet).where(Export.size.is_(None))
     keys = db.scalars(unwritten.where(sharing_with(stored), Export.expires_at > clock.now())).all()
     jobs = find_jobs(db, write_file, list(map(str, keys))).values()

@@ -1,20 +1,23 @@
 """A person's worksheets."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import ColumnElement, and_, delete, func, or_, select, true, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, undefer
 
 from quizapp import clock
 from quizapp.classroom.access import Actor
 from quizapp.classroom.errors import Conflict, Forbidden, NotFound
 from quizapp.classroom.jobs import enqueue
 from quizapp.classroom.worksheets.allowances import allowance_of, limit_jobs, require_allowed
+from quizapp.classroom.worksheets.seating import seated, without
 from quizapp.classroom.worksheets.variants import deal_variants, draft_of
 from quizapp.maths import exact_json
 from quizapp.sheets.drafts import Draft
 from quizapp.sheets.plan import Plan
 from quizapp.store.database import lock
+from quizapp.store.tables.courses import Member
 from quizapp.store.tables.worksheets import Export, StoredWorksheet
 from quizapp.text import Count, msg
 
@@ -76,14 +79,13 @@ def change_worksheet(
     stored = find_worksheet(db, actor, worksheet_id)
     lock(db, stored)
     before = draft_of(stored)
+    draft = draft.but(plan=seated(draft.plan, before.plan))
     if (before, stored.with_codes) == (draft, with_codes):
         _set_expiry(actor, stored)
         return stored
-    stored.revision += 1
     if _has_new_tasks(draft, before):
         stored.released = False
-    outdated = update(Export).where(Export.worksheet_id == stored.id)
-    db.execute(outdated.values(expires_at=clock.now()))
+    _outdate(db, stored)
     return _save(db, actor, stored, draft, with_codes, address)
 
 
@@ -117,6 +119,24 @@ def release_codes(db: Session, actor: Actor, worksheet_id: int, released: bool) 
     return stored
 
 
+def forget_students(db: Session, course_id: int, leaving: Collection[Member]) -> None:
+    """Takes their names off the teachers' worksheets, unless one still teaches someone so named."""
+    names, ids = {member.name for member in leaving}, {member.id for member in leaving}
+    teachers = select(Member.person_id).filter_by(course_id=course_id, role="teacher")
+    for teacher_id in db.scalars(teachers).all():
+        taught = select(Member.course_id).filter_by(person_id=teacher_id, role="teacher")
+        known = db.scalars(select(Member).where(Member.course_id.in_(taught)))
+        gone = names - {member.name for member in known if member.id not in ids}
+        sheets = select(StoredWorksheet).filter_by(person_id=teacher_id)
+        for stored in db.scalars(sheets.options(undefer(StoredWorksheet.draft))).all():
+            # Reading a draft's tasks would take far longer.
+            if gone.intersection(json.loads(stored.draft)["plan"]["students"]):
+                lock(db, stored)
+                draft = draft_of(stored)
+                _outdate(db, stored)
+                _store(db, stored, draft.but(plan=without(draft.plan, gone)))
+
+
 def _save(
     db: Session, actor: Actor, stored: StoredWorksheet, draft: Draft, with_codes: bool, address: str
 ) -> StoredWorksheet:
@@ -124,14 +144,25 @@ def _save(
     if with_codes:
         _require_teacher(actor)
     limit_jobs(db, actor, address)
+    stored.with_codes = with_codes
+    _set_expiry(actor, stored)
+    return _store(db, stored, draft)
+
+
+def _store(db: Session, stored: StoredWorksheet, draft: Draft) -> StoredWorksheet:
     stored.title, stored.draft = draft.preview.title, exact_json.dumps(draft)
     stored.task_count, stored.variant_count = draft.plan.task_count, draft.plan.variant_count
-    stored.with_codes, stored.distinct_variants = with_codes, None
-    _set_expiry(actor, stored)
+    stored.distinct_variants = None
     db.add(stored)
     db.flush()
     enqueue(db, deal_variants, {"worksheet_id": stored.id}, key=str(stored.id))
     return stored
+
+
+def _outdate(db: Session, stored: StoredWorksheet) -> None:
+    stored.revision += 1
+    files = update(Export).where(Export.worksheet_id == stored.id)
+    db.execute(files.values(expires_at=clock.now()))
 
 
 def _set_expiry(actor: Actor, stored: StoredWorksheet) -> None:

@@ -1,5 +1,5 @@
 """Worksheets as Word documents, for teachers who edit."""
 
-from quizapp.sheets.word.writer import require_editable_size, write_docx
+from quizapp.sheets.word.writer import write_docx
 
-__all__ = ["require_editable_size", "write_docx"]
+__all__ = ["write_docx"]

@@ -10,7 +10,7 @@ from docx.oxml.ns import nsdecls
 
 from quizapp.sheets import paper
 from quizapp.sheets.markup import XML_DECLARATION
-from quizapp.sheets.options import Content, ExportOptions, Progress
+from quizapp.sheets.options import Content, ExportOptions, Progress, require_editable_size
 from quizapp.sheets.plan import Paper
 from quizapp.sheets.word import contents
 from quizapp.sheets.word.attachments import Attachments
@@ -18,30 +18,15 @@ from quizapp.sheets.word.blocks import Blocks
 from quizapp.sheets.word.elements import MM, TEXT_WIDTH, paragraph
 from quizapp.sheets.word.styles import new_document
 from quizapp.sheets.worksheet import Variant, Worksheet
-from quizapp.text import Count, Refusal, msg
-
-MAX_TASKS = 1_000
-"""In all variants together. That is already many hundreds of pages for a word processor."""
 
 _BODY = "word/document.xml"
 _PAGES: dict[Paper, tuple[int, int]] = {"a4": (11_906, 16_838), "letter": (12_240, 15_840)}
 
 
-def require_editable_size(worksheet: Worksheet) -> None:
-    if len(worksheet.variants) * worksheet.plan.task_count > MAX_TASKS:
-        raise Refusal(
-            msg(
-                "A DOCX file holds at most {limit} tasks in all its variants together. "
-                "Ask for fewer variants, or export as PDF.",
-                limit=Count(MAX_TASKS),
-            )
-        )
-
-
 def write_docx(
     worksheet: Worksheet, options: ExportOptions, file: IO[bytes], progress: Progress
 ) -> None:
-    require_editable_size(worksheet)
+    require_editable_size(worksheet.plan)
     document = new_document(worksheet)
     attachments = Attachments(document)
     blocks = Blocks(worksheet.say, attachments)

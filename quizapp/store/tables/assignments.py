@@ -8,6 +8,7 @@ from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import Person
 
 SolutionsShow = Literal["after-last-try", "after-deadline", "withheld"]
+RegradeState = Literal["checking", "ready", "applying", "applied"]
 ChangeKind = Literal["edit", "extension", "override", "void", "restore", "regrade"]
 
 
@@ -130,7 +131,7 @@ class Regrade(Table):
 
     id: Mapped[Id]
     assignment_id: Mapped[int] = belongs_to("assignments.id", index=True)
-    state: Mapped[Literal["checking", "ready", "applied"]] = mapped_column(default="checking")
+    state: Mapped[RegradeState] = mapped_column(default="checking")
     checked: Mapped[int] = mapped_column(default=0)
     """How many attempts were marked again."""
     unreadable: Mapped[int] = mapped_column(default=0)

@@ -59,6 +59,16 @@ def reset_password() -> str:
     )
 
 
+@blueprint.route("/lock-out", methods=["GET", "POST"])
+@allow(Who.ADMIN)
+def lock_out() -> ResponseReturnValue:
+    login = request.values.get("login", "")
+    if request.method == "GET":
+        return render_template("account/lock_out.html", teacher=recovery.find_teacher(db(), login))
+    recovery.lock_out(db(), actor(), login)
+    return redirect(url_for("admin.show"), 303)
+
+
 @blueprint.post("/options")
 @allow(Who.ADMIN)
 def set_options() -> ResponseReturnValue:

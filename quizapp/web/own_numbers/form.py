@@ -13,13 +13,14 @@ from quizapp.maths.model import Model, describe_faults
 from quizapp.maths.pasted import order_caveat
 from quizapp.tasks.conventions import Conventions
 from quizapp.tasks.drawing import draw_task
-from quizapp.tasks.family import Family, Task
+from quizapp.tasks.family import LEVELS, Family, Task
 from quizapp.text import Message, Refusal, msg, translator
 from quizapp.web.language import lang, say
 from quizapp.web.own_numbers.labels import label_of, option_label
 from quizapp.web.own_numbers.notations import Choice, Layers, Notation, Switch, notation_for
 
 _EXAMPLE, _REDRAW = "own-example", "own-redraw"
+_ONE_LINE = msg("A 1D signal goes on one line. A second line is a second channel.")
 
 
 class OwnNumbers:
@@ -34,6 +35,7 @@ class OwnNumbers:
         typed: MultiDict[str, str] | None = None,
     ) -> None:
         if typed and _REDRAW in typed:
+            level = next((each for each in LEVELS if typed[_REDRAW] == str(each)), level)
             givens = typed = None
         elif typed and _EXAMPLE in typed:
             givens = exact_json.loads(typed[_EXAMPLE])
@@ -64,6 +66,13 @@ class OwnNumbers:
     def example_json(self) -> str:
         return exact_json.dumps(self.example)
 
+    @property
+    def starts(self) -> dict[int, str]:
+        """Each level, with "1D" or "2D" where that tells their examples apart."""
+        examples = {level: draw_task(self.family, level, "any").givens for level in LEVELS}
+        spaces = {level: _space_of(example) for level, example in examples.items()}
+        return spaces if len(set(spaces.values())) > 1 else dict.fromkeys(LEVELS, "")
+
     def _field(self, name: str, notation: Notation) -> Any:
         """An unbound field, which WTForms' types have no way to say."""
         label, value = say(label_of(name)), getattr(self.example, name)
@@ -75,8 +84,10 @@ class OwnNumbers:
                 SelectChoice(option, say(option_label(option))) for option in notation.options
             ]
             return SelectField(label, choices=choices, default=text)
+        is_signal = name == "input" and _space_of(self.example) == "1D"
+        hint = _ONE_LINE if is_signal else notation.hint
         kind = TextAreaField if notation.has_lines else StringField
-        return kind(label, default=text, description=say(notation.hint or ""))
+        return kind(label, default=text, description=say(hint or ""))
 
     def _read(self) -> Task | None:
         values = dict(self.example)
@@ -111,3 +122,9 @@ class OwnNumbers:
             self.fields[name].errors = [say(cause)]
             cause = msg("Please correct the marked fields.")
         self.problem = cause
+
+
+def _space_of(givens: Model) -> str:
+    """From an operation's name, such as `pool2d`."""
+    ending = getattr(givens, "op", "")[-2:].upper()
+    return ending if ending in ("1D", "2D") else ""

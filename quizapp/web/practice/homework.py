@@ -7,6 +7,7 @@ from quizapp.classroom import homework
 from quizapp.classroom.access import membership
 from quizapp.classroom.assignment_settings import families_of
 from quizapp.classroom.forfeits import forfeited
+from quizapp.classroom.tasks import own_task
 from quizapp.families import find_family
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import LANGUAGES
@@ -53,6 +54,13 @@ def start(assignment_id: int) -> ResponseReturnValue:
     if stored := homework.start(db(), actor(), assignment_id):
         return redirect(url_for("task.show", address=stored.address), 303)
     return redirect(url_for(".show", assignment_id=assignment_id), 303)
+
+
+@blueprint.post("/tasks/<address>/keep")
+@allow(Who.SIGNED_IN)
+def keep_answer(address: str) -> ResponseReturnValue:
+    homework.keep_answer(db(), own_task(db(), actor(), address))
+    return redirect(url_for("task.show", address=address, _anchor="feedback"), 303)
 
 
 @blueprint.app_template_global()

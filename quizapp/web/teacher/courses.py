@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from wtforms import SelectChoice, SelectField, SelectMultipleField, StringField
 from wtforms.validators import InputRequired
 
-from quizapp.classroom import courses
+from quizapp.classroom import colleagues, courses
 from quizapp.classroom.access import require_whole_account, taught_course
 from quizapp.classroom.courses import CourseSettings
 from quizapp.classroom.names import required_name, tidy_name
@@ -29,6 +29,10 @@ class NameForm(Form):
     name = StringField(
         Label(msg("Name of the course")), [InputRequired(), checked_by(required_name)]
     )
+
+
+class ColleagueForm(Form):
+    login = StringField(Label(msg("Your colleague’s sign-in name")), [InputRequired()])
 
 
 class CourseForm(NameForm):
@@ -116,6 +120,23 @@ def settings(course_id: int) -> ResponseReturnValue:
             tell(msg("The settings are saved."))
             return _to_settings(course)
     return form_page("teacher/course_settings.html", form, course=course)
+
+
+@blueprint.route("/<int:course_id>/teachers", methods=["GET", "POST"])
+@allow(Who.TEACHER)
+def teachers(course_id: int) -> ResponseReturnValue:
+    course, form = taught_course(db(), actor(), course_id), ColleagueForm()
+    require_whole_account(actor())
+    if (member_id := request.form.get("remove", type=int)) is not None:
+        colleagues.remove_teacher(db(), actor(), course_id, member_id)
+        return redirect(request.path, 303)
+    if form.validate_on_submit():
+        with refusals_at(form.login):
+            colleagues.add_teacher(db(), actor(), course_id, form.data["login"])
+            return redirect(request.path, 303)
+    listed = colleagues.teachers_of(db(), course)
+    rows = [(teacher, colleagues.may_remove(actor(), teacher)) for teacher in listed]
+    return form_page("teacher/colleagues.html", form, course=course, teachers=rows)
 
 
 @blueprint.route("/<int:course_id>/copy", methods=["GET", "POST"])

@@ -4,11 +4,9 @@ from flask import Blueprint, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from quizapp.classroom import regrading
-from quizapp.text import msg
 from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
 from quizapp.web.identity import actor
-from quizapp.web.language import tell
 from quizapp.web.submissions import form_page
 from quizapp.web.teacher.results import ReasonForm
 
@@ -28,15 +26,13 @@ def show(regrade_id: int) -> ResponseReturnValue:
     (regrade, assignment), form = regrading.find_regrade(db(), actor(), regrade_id), ReasonForm()
     if form.validate_on_submit():
         regrading.apply_regrade(db(), actor(), regrade_id, form.reason.data or "")
-        tell(msg("The new marks apply."))
-    if regrade.state == "applied":
-        return redirect(url_for("homework.show", assignment_id=assignment.id), 303)
+        return redirect(url_for(".show", regrade_id=regrade_id), 303)
     return form_page(
         "teacher/regrade.html",
         form,
         course=assignment.course,
         assignment=assignment,
         regrade=regrade,
-        job=regrading.job_of(db(), regrade),
+        state=regrading.state_of(db(), regrade),
         outlook=regrade.state == "ready" and regrading.outlook(db(), regrade, assignment),
     )

@@ -17,6 +17,7 @@ from quizapp.classroom.worksheets.allowances import (
     require_own_numbers_allowed,
 )
 from quizapp.classroom.worksheets.exports import request_export
+from quizapp.classroom.worksheets.seating import seated
 from quizapp.classroom.worksheets.variants import draft_of
 from quizapp.families import all_families, find_family
 from quizapp.render import html
@@ -144,6 +145,8 @@ class Builder:
         if not self.form.validate():
             raise Refusal(msg("Please correct the marked fields."))
         plan = self.form.plan()
+        if self.stored:
+            plan = seated(plan, draft_of(self.stored).plan)
         limit_drafting(db(), visitor(), client_address(), plan)
         return draft(plan, _seed(), self.form.remembered())
 

@@ -124,18 +124,19 @@ class PlanForm(TitleForm):
 
     @classmethod
     def showing(cls, plan: Plan, with_codes: bool = False) -> "PlanForm":
-        few = str(plan.variants) in _COPIES
+        names, count = list(filter(None, plan.students)), plan.variant_count
+        few = str(count) in _COPIES
         return cls(
             data={
                 **{
                     name: getattr(plan, name) for name in ("title", "instructions", "lang", "paper")
                 },
-                **({} if few else {"variants": plan.variants}),
+                **({} if few else {"variants": count}),
                 "rows": list(map(_row, plan.slots)),
                 "flip": next(key for key, flip in FLIPS.items() if flip is plan.conventions.flip),
                 "axes": plan.conventions.axes,
-                "copies": "named" if plan.students else str(plan.variants) if few else "many",
-                "students": "\n".join(plan.students),
+                "copies": "named" if names else str(count) if few else "many",
+                "students": "\n".join(names),
                 "with_codes": with_codes,
             }
         )

@@ -1,4 +1,5 @@
-// Keeps the builder's preview and the list of files up to date. Both also work without this.
+// Keeps the worksheet builder's preview up to date, and whatever waits for a job.
+// The pages also work without this.
 
 const TYPING_PAUSE = 350;
 const POLL_PAUSE = 1000;
@@ -73,20 +74,20 @@ function keepPreviewLive(form) {
   });
 }
 
-async function watchFiles() {
+async function watchJobs() {
   let isPending = true;
   while (isPending) {
     await new Promise((done) => setTimeout(done, POLL_PAUSE));
     const page = await fetchPage(location.pathname).catch(() => null);
     // Replacing a link in mid-click would swallow the click.
-    if (!page || byId("files").matches(":active")) continue;
-    const files = page.getElementById("files");
-    if (!files) return location.assign(location.pathname);
-    isPending = "pending" in files.dataset;
-    takeOver(page, "files");
+    if (!page || byId("outcome").matches(":active")) continue;
+    const outcome = page.getElementById("outcome");
+    if (!outcome) return location.assign(location.pathname);
+    isPending = "pending" in outcome.dataset;
+    takeOver(page, "outcome");
     takeOver(page, "readiness");
   }
 }
 
 if (byId("preview")) keepPreviewLive(byId("builder"));
-if (document.querySelector("#files[data-pending]")) watchFiles();
+if (document.querySelector("#outcome[data-pending]")) watchJobs();
