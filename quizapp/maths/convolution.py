@@ -10,7 +10,6 @@ from quizapp.maths.numbers import (
     Array,
     Exact,
     Tensor,
-    array,
     divided,
     over_common_denominator,
     shape_of,
@@ -98,10 +97,13 @@ def convolve(problem: Convolution) -> Array:
     columns = covered.reshape(groups, -1, covered.shape[2])
     sums: Array = (weights.reshape(groups, filters // groups, -1) @ columns).reshape(filters, -1)
 
-    if (denominator := input_denominator * kernel_denominator) > 1:
-        sums = divided(sums, denominator)
+    denominator = input_denominator * kernel_denominator
     if problem.bias:
-        sums = sums + array(problem.bias)[:, None]
+        bias, bias_denominator = over_common_denominator(problem.bias)
+        sums = sums * bias_denominator + bias[:, None] * denominator
+        denominator *= bias_denominator
     if problem.relu:
         sums = np.maximum(sums, 0)
+    if denominator > 1:
+        sums = divided(sums, denominator)
     return sums.reshape(filters, *output_size(axes))

@@ -219,11 +219,12 @@ def _table(axes: Axes) -> NDArray[np.intp]:
     for axis in axes:
         starts = np.arange(axis.outputs) * axis.stride - axis.before
         along = starts[:, None] + np.arange(axis.size) * axis.dilation
-        outside = np.where(along < axis.length + axis.after, PADDING, OVERHANG)
-        along = np.where((along >= 0) & (along < axis.length), along, outside)
+        overhanging = along >= axis.length + axis.after
+        along[(along < 0) | (along >= axis.length)] = PADDING
+        along[overhanging] = OVERHANG
         outer, inner = table[:, None, :, None], along[None, :, None, :]
-        lowest = np.minimum(outer, inner)
-        table = np.where(lowest < 0, lowest, outer * axis.length + inner)
+        table = outer * axis.length + inner
+        np.minimum(outer, inner, out=table, where=(outer < 0) | (inner < 0))
         table = table.reshape(table.shape[0] * table.shape[1], -1)
     table.flags.writeable = False
     return table
