@@ -12,6 +12,7 @@ from openpyxl import Workbook
 from quizapp.classroom.rosters import Layout, guess_layout, read_roster, read_table, split_text
 from quizapp.cli import main
 from quizapp.text import Refusal, translator
+from tests.support.fuzzing import damaged_text, fuzz
 
 ADA = ("Ada", "Okafor", "ada@example.org", "007123")
 JURGEN = ("Jürgen", "Groß", "jg@example.org", "007124")
@@ -302,3 +303,17 @@ def test_polish_names_in_the_wrong_code_page_are_refused_not_garbled():
     with pytest.raises(Refusal, match="garbled"):
         roster(data, "de")
     assert [entry.name for entry in roster(data, "pl").entries] == ["Ewa Mędrek", "Paweł Wąs"]
+
+
+def test_a_damaged_list_gives_students_or_a_refusal():
+    def use(data):
+        assert all(entry.name for entry in roster(data).entries)
+
+    lists = [
+        CANVAS,
+        text(HEADER, ADA, JURGEN, delimiter=";"),
+        text(ADA, JURGEN, delimiter="\t"),
+        "1. Ada von Okafor <ada@example.org>\n2. Groß, Jürgen",
+        "Rolle;Name, Vorname;Matrikelnr;rezygnacja\nTutor;Groß, J.;1,23E+05;0\n;de Vries Jo;'07;",
+    ]
+    fuzz(use, lists, 400, damaged_text)

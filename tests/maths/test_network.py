@@ -109,3 +109,18 @@ def test_an_unreadable_layer_is_refused_by_its_number(text, cause, capsys):
     assert said.startswith("Layer 2: ")
     assert cause in said
     assert not capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("layer", "shape", "params", "field"),
+    [
+        ("Conv2d(4, 6, 3, groups=2)", [6, 7, 7], 114, [3, 3]),
+        ("Conv2d(4, 6, 3, dilation=(2, 3), bias=False)", [6, 5, 3], 216, [5, 7]),
+        ("ConvTranspose2d(4, 6, 3, 2, 1, output_padding=(1, 0))", [6, 18, 17], 222, None),
+        ("BatchNorm2d(4, affine=False)", [4, 9, 9], 0, [1, 1]),
+    ],
+)
+def test_rarer_settings_as_worked_out_by_hand(layer, shape, params, field):
+    answer = solved([4, 9, 9], layer)
+    assert answer["shapes"] == [shape]
+    assert (answer["total_params"], answer["receptive_field"]) == (params, field)

@@ -3,6 +3,7 @@ import pytest
 from quizapp.maths.network import Network, trace
 from quizapp.maths.pasted import order_caveat, split_layers
 from quizapp.text import Refusal, translator
+from tests.support.fuzzing import damaged_text, fuzz
 
 SMALL = ["Conv2d(1, 8, 5)", "ReLU()", "MaxPool2d(2)", "Flatten()", "Linear(8 * 12 * 12, 10)"]
 
@@ -171,3 +172,15 @@ def test_printed_repeats_and_nested_containers():
 )
 def test_what_is_no_straight_chain_is_refused_with_its_cause(text, cause):
     assert cause in said(text)
+
+
+def test_damaged_source_gives_layers_or_a_refusal():
+    def use(text):
+        assert trace(Network.parse({"input": [1, 28, 28], "layers": split_layers(text)}))
+
+    printed = "Sequential(\n" + "".join(f"  ({i}): {one}\n" for i, one in enumerate(SMALL)) + ")"
+    repeated = (
+        "Net(\n  (body): ModuleList(\n    (0-2): 3 x Conv2d(1, 1, kernel_size=(3, 3))\n  )\n)"
+    )
+    listed = f"body = [{', '.join(SMALL)}]\nnet = nn.Sequential(*body)"
+    fuzz(use, [CLASS, CLASS, printed, repeated, listed, "\n".join(SMALL)], 500, damaged_text)

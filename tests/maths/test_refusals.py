@@ -2,8 +2,10 @@ from decimal import Decimal
 
 import pytest
 
+from quizapp.maths import exact_json
 from quizapp.maths.problems import solve_problem
 from quizapp.text import Refusal, translator
+from tests.support.fuzzing import fuzz
 
 CONV = {"op": "conv1d", "input": [[1, 2, 3]], "kernel": [[[1, 1]]]}
 POOL = {"op": "pool1d", "input": [[1, 2, 3]], "mode": "max", "size": 2}
@@ -28,6 +30,7 @@ NETWORK = {"op": "network", "input": [1, 9, 9], "layers": ["ReLU()"]}
         ({**CONV, "flip": "yes"}, "flip: Expected true or false."),
         ({**CONV, "bias": 1}, "bias: Expected a list."),
         ({**CONV, "bias": [1, 2]}, "one value for each filter (1), but has 2"),
+        ({**CONV, "kernel": [[[1]], [[2]]], "bias": [1]}, "each filter (2), but has 1"),
         ({**CONV, "input": [1, 2, 3]}, "an input of the form [channel][x]"),
         ({**CONV, "input": [[1, 2], [3]]}, "same length"),
         ({**CONV, "input": [[1, 2], [3, 4]]}, "The kernel's channels (1)"),
@@ -68,3 +71,17 @@ def test_a_setting_is_written_as_any_number_is(one):
     settings = {"stride": [one], "padding": one, "dilation": one, "groups": one}
     assert solve_problem({**CONV, **settings}) == {"result": [[1, 3, 5, 3]]}
     assert solve_problem({**NETWORK, "input": [one]})["shapes"] == [[1]]
+
+
+def test_a_damaged_problem_gives_an_answer_or_a_refusal():
+    image = [[[1, 2, 3], [4, 5, 6]]] * 2
+    settings = {"stride": [1, 2], "padding": [[0, 1], 1], "dilation": 1}
+    layers = ["Conv2d(1, 2, 3, 2, 1)", "ConvTranspose2d(2, 2, 3, 2)", "AdaptiveAvgPool2d(3)"]
+    problems = [
+        CONV,
+        POOL | {"ceil_mode": True},
+        {"op": "conv2d", "input": image, "kernel": [image], "bias": [1], "groups": 1, **settings},
+        {"op": "pool2d", "input": image, "mode": "avg", "size": [2, 2], **settings},
+        NETWORK | {"layers": [*layers, "MaxPool2d(2, 1)", "Flatten(1, 3)", "Linear(8, 2)"]},
+    ]
+    fuzz(lambda problem: exact_json.dumps(solve_problem(problem)), problems, rounds=1000)

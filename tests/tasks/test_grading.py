@@ -1,9 +1,17 @@
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
 from quizapp.families import find_family
+from quizapp.tasks.family import Judgement, Question, Task
 from quizapp.tasks.grading import grade
+from quizapp.tasks.mistakes import Mistake
+from quizapp.tasks.parts import GridPart, NumberPart, VectorPart
+from quizapp.text import msg
+
+LABEL = msg("Output")
+A_AND_B = (NumberPart("a", LABEL), NumberPart("b", LABEL, weight=3))
 
 
 def pooling(values, **settings):
@@ -13,6 +21,19 @@ def pooling(values, **settings):
 
 def parameters(*layers, shape=(3, 32, 32)):
     return find_family("parameters").task({"op": "network", "input": shape, "layers": layers})
+
+
+def invented(key, parts=A_AND_B, wrong=(), judgement=None, **settings):
+    """A task with just this key, and with wrong keys by their mistakes' ids."""
+    family = replace(
+        find_family("pooling"),
+        ask=lambda _: Question([], parts),
+        solve=lambda _: key,
+        mistakes=lambda _: [Mistake(name, LABEL).gives(wrong[name], LABEL) for name in wrong],
+        judge=judgement and (lambda *_: judgement),
+        **settings,
+    )
+    return Task(family, None)
 
 
 def named(result):
@@ -56,3 +77,66 @@ def test_two_mistakes_at_once_are_both_named_from_the_result_alone():
 
 def test_an_answer_that_no_mistake_explains_names_none():
     assert named(grade(parameters("Conv2d(3, 32, 3)"), {"result": "901"})) == set()
+
+
+@pytest.mark.parametrize(("typed", "score"), [("0.12", 1), ("0.13", 1), ("0.14", 0)])
+def test_a_value_halfway_may_be_rounded_either_way(typed, score):
+    assert grade(pooling([1, *[0] * 7], mode="avg", size=8), {"result": typed}).score == score
+
+
+@pytest.mark.parametrize(("answers", "quarters"), [({"a": 1, "b": 0}, 1), ({"b": 2}, 3)])
+def test_parts_count_by_their_weights(answers, quarters):
+    assert grade(invented({"a": 1, "b": 2}), answers).score == Fraction(quarters, 4)
+
+
+def test_the_right_values_in_another_layout_earn_nothing():
+    task = invented({"a": ((1, 2, 3), (4, 5, 6))}, [GridPart("a", LABEL, 3, 3, open_size=True)])
+    assert grade(task, {"a": "1 2; 3 4; 5 6"}).score == 0
+
+
+def test_a_grid_of_known_size_is_marked_where_its_cells_stand():
+    task = invented({"a": ((1, 2), (3, 4))}, [GridPart("a", LABEL, 2, 2)])
+    assert grade(task, {"a": [["", ""], ["", "4"]]}).score == Fraction(1, 4)
+
+
+def test_a_part_that_the_family_rejects_earns_nothing():
+    task = invented({"a": 1, "b": 2}, judgement=Judgement(rejected={"b"}))
+    assert grade(task, {"a": 1, "b": 2}).score == Fraction(1, 4)
+
+
+@pytest.mark.parametrize(("b", "followed"), [(2, False), (7, True)])
+def test_the_key_and_what_follows_from_a_slip_both_earn_credit(b, followed):
+    task = invented({"a": 1, "b": 2}, judgement=Judgement(accepted={"b": 7}))
+    result = grade(task, {"a": 6, "b": b})
+    assert (result.score, result.parts["b"].followed_through) == (Fraction(3, 4), followed)
+
+
+@pytest.mark.parametrize(
+    ("answers", "mistakes"),
+    [
+        ({"a": 5, "b": 6}, {"first"}),
+        ({"a": 5, "b": 9}, {"first", "second"}),
+        ({"a": 0, "b": 9}, set()),
+        ({"a": 0, "b": 8}, {"zero"}),
+    ],
+)
+def test_a_whole_match_beats_a_partial_one_and_a_zero_proves_nothing(answers, mistakes):
+    wrong = {"first": {"a": 5, "b": 6}, "second": {"a": 5, "b": 7}, "zero": {"a": 0, "b": 8}}
+    assert named(grade(invented({"a": 1, "b": 2}, wrong=wrong), answers)) == mistakes
+
+
+def test_the_start_of_a_wrong_key_is_not_that_mistake():
+    task = invented({"a": (1, 2)}, [VectorPart("a", LABEL, 2)], {"long": {"a": (3, 4, 5)}})
+    assert named(grade(task, {"a": [3, 4]})) == set()
+
+
+def test_a_part_that_earned_its_credit_is_no_sign_of_a_mistake():
+    wrong, judgement = {"slip": {"b": 7}}, Judgement(accepted={"b": 7})
+    task = invented({"a": 1, "b": 2}, wrong=wrong, judgement=judgement)
+    assert named(grade(task, {"a": 6, "b": 7})) == set()
+
+
+@pytest.mark.parametrize(("a", "mistakes"), [(1, {"slip"}), (3, set())])
+def test_among_many_right_answers_only_a_whole_wrong_design_is_a_mistake(a, mistakes):
+    task = invented({"a": 1, "b": 2}, wrong={"slip": {"a": 1, "b": 4}}, many_answers=True)
+    assert named(grade(task, {"a": a, "b": 4})) == mistakes

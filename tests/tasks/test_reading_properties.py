@@ -5,6 +5,7 @@ import random
 from fractions import Fraction
 
 import numpy as np
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -98,3 +99,13 @@ def test_any_input_gives_a_value_or_a_refusal():
             except Refusal:
                 outcomes.add(Refusal)
     assert outcomes == {int, Fraction, tuple, Refusal}
+
+
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [(CountPart("r", LABEL), "single number"), (ShapePart("r", LABEL, map_axes(3)), "at most 16")],
+)
+def test_a_flood_of_calculations_is_refused_before_any_is_read(part, words):
+    with pytest.raises(Unreadable) as caught:
+        read_answers([part], {"r": ["1/0"] * 4000}, {})
+    assert words in translator()(caught.value.message)

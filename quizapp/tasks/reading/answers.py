@@ -32,9 +32,10 @@ from quizapp.tasks.reading.numbers import read_number
 from quizapp.tasks.reading.rows import Cells
 from quizapp.tasks.reading.shapes import read_shape
 from quizapp.tasks.reading.symbols import MAX_CELL_TEXT, excerpt, is_blank, plain
-from quizapp.text import AxisOrder, Message, Refusal, formula, joined, msg
+from quizapp.text import AxisOrder, Message, Refusal, formula, joined, msg, plural
 from quizapp.text.translator import channels_first
 
+_MAX_AXES = 16
 _UNKNOWN_PARTS_NAMED = 10
 _SPACE_BETWEEN_ROWS = re.compile(r"(?<=\S) (?=\S)")
 
@@ -95,10 +96,12 @@ def _read_part(part: Part, typed: object, key: Any, axes: AxisOrder) -> object:
 def _single(typed: object, read: Callable[[object], Number]) -> Number | None:
     if isinstance(typed, str):
         return read(typed)
-    cells = [cell for row in read_boxes(as_rows(typed), read) for cell in row]
-    if len(cells) > 1 and _unless_blank(tuple(cells)):
+    boxes = [box for row in as_rows(typed) for box in row]
+    if all(map(is_blank, boxes)):
+        return None
+    if len(boxes) > 1:
         raise Refusal(msg("A single number is expected here."))
-    return cells[0] if cells else None
+    return read(boxes[0])
 
 
 def _vector(part: VectorPart, typed: object, length: int) -> Cells:
@@ -152,6 +155,8 @@ def _shape(part: ShapePart, typed: object, axes: AxisOrder) -> Cells:
         sizes = _pasted_shape(text, len(part.axes))
         if sizes:
             return channels_first(sizes, axes)
+    if sum(map(len, boxes)) > _MAX_AXES:  # Each may hold a calculation, which takes its time.
+        raise Refusal(plural("Give at most {n} entry.", "Give at most {n} entries.", _MAX_AXES))
     cells = only_row(read_boxes(boxes, read_count))
     is_written = all(box is None or isinstance(box, str) for row in boxes for box in row)
     return channels_first(cells, axes) if is_written else cells
