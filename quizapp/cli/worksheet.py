@@ -104,9 +104,9 @@ def command(
         worksheet = _stored(reprint, plan)
         if swaps or pins:
             first = Draft(plan=worksheet.plan, tasks=worksheet.variants[0].tasks)
-            worksheet = complete(_changed(first, swaps, pins, seed), f"{seed}:again", worksheet)
+            worksheet = _dealt(_changed(first, swaps, pins, seed), f"{seed}:again", worksheet)
     else:
-        worksheet = complete(_changed(draft(_plan(**plan), seed), swaps, pins, seed), seed)
+        worksheet = _dealt(_changed(draft(_plan(**plan), seed), swaps, pins, seed), seed)
     _write(worksheet, options, output)
     if (distinct := worksheet.distinct_variants) < len(worksheet.variants):
         click.echo(
@@ -158,6 +158,11 @@ def _changed(
     for number, givens in pins:
         first = first.pinned(number - 1, exact_json.loads(givens))
     return first
+
+
+def _dealt(first: Draft, seed: str, earlier: Worksheet | None = None) -> Worksheet:
+    with ProgressLine("Drawing tasks") as progress:
+        return complete(first, seed, earlier, progress)
 
 
 def _was_given(name: str) -> bool:

@@ -21,12 +21,15 @@
   sym.zws
 }
 
+// Set tightly, 2·3 looks like a decimal number.
+#let spaced(formula) = formula.replace(regex(" ?· ?"), "\u{202f}·\u{202f}")
+
 #let data-table(view) = table(
   columns: view.header.len(),
   inset: (x: 2.5mm, y: 1.6mm),
   stroke: (_, y) => (top: if y <= 1 { rule } else { hairline }, bottom: rule),
   table.header(..view.header.map(strong)),
-  ..view.rows.flatten(),
+  ..view.rows.flatten().map(spaced),
 )
 
 #let listing(view) = block(stroke: (left: 1.2pt + luma(150)), inset: (left: 3mm, y: 1mm), {
@@ -77,7 +80,7 @@
     columns: (38mm, 1fr),
     stroke: none,
     inset: (left: 0pt, right: 4mm, y: 1.1mm),
-    ..view.stops.map(stop => (text(fill: muted, stop.label), stop.working)).flatten(),
+    ..view.stops.map(stop => (text(fill: muted, stop.label), spaced(stop.working))).flatten(),
   )
 }
 
@@ -86,7 +89,8 @@
   if kind == "text" {
     par(view.text.replace(" × ", "\u{a0}×\u{a0}"))
   } else if kind == "formula" {
-    block(inset: (left: if in-row { 0mm } else { 6mm }), par(hanging-indent: 6mm, view.text))
+    let line = par(hanging-indent: 6mm, spaced(view.text))
+    block(inset: (left: if in-row { 0mm } else { 6mm }), line)
   } else if kind == "grid" {
     value-grid(view)
   } else if kind == "row" {

@@ -1,8 +1,8 @@
 // Measures and greys. Nothing depends on colour, so a photocopy says all that the original does.
 
-// The text font's own ∗ and · are specks, and its 2·3 looks like a decimal number.
-#let operators = (name: "New Computer Modern Math", covers: regex("[∗·]"))
-#let fonts = (operators, "Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono")
+// The text font's own ∗ is a speck.
+#let star = (name: "New Computer Modern Math", covers: regex("∗"))
+#let fonts = (star, "Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono")
 #let text-width = 172mm
 #let least-page-height = 235mm
 #let body-size = 11pt
