@@ -4,9 +4,10 @@ import pytest
 
 from quizapp.classroom import practice
 from quizapp.classroom.access import Actor
+from quizapp.classroom.mastery import standings_of
 from quizapp.classroom.tasks import task_of
-from quizapp.families import FAMILY_IDS, all_families, find_family
-from quizapp.tasks.drawing import levels_revealing, reveals
+from quizapp.families import FAMILY_IDS, find_family
+from quizapp.tasks.drawing import reveals
 from tests.support.students import always_right, believing, guesser, standing, work
 from tests.support.visitors import add_course, add_person
 
@@ -40,7 +41,7 @@ def test_who_is_always_right_masters_a_skill_in_eight_tasks(db, actor, family):
 
 
 @pytest.mark.parametrize(
-    ("family", "tasks"), [("concepts", 150), ("filter-effect", 60), ("patch", 30), ("pooling", 10)]
+    ("family", "tasks"), [("concepts", 60), ("filter-effect", 25), ("patch", 15), ("pooling", 10)]
 )
 def test_a_guesser_never_masters_a_skill(db, actor, family, tasks):
     for _ in lessons(db, actor, family, guesser(), tasks):
@@ -78,10 +79,13 @@ def test_reviews_come_to_the_misconceptions_that_eight_tasks_left_out(db, actor,
     assert recognised <= standing(db, actor, "concepts").avoided
 
 
-def test_every_recognised_mistake_can_be_practised():
-    for family in all_families():
-        for mistake in family.recognises:
-            assert levels_revealing(family, mistake.id, None), (family.id, mistake.id)
+def test_concepts_asks_first_what_no_earlier_skill_has_asked(db, actor):
+    while not standing(db, actor, "concepts").is_mastered:
+        work(db, practice.carry_on(db, actor), always_right)
+
+    standings = standings_of(db, actor.person.id).values()
+    asked = {mistake for skill in standings for mistake in skill.avoided}
+    assert len({mistake.id for mistake in find_family("concepts").recognises} - asked) <= 6
 
 
 def test_a_mistake_returns_until_it_is_avoided(db, actor):

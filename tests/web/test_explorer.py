@@ -5,7 +5,7 @@ from quizapp.classroom.site import SiteOptions, set_site_options
 from quizapp.families import FAMILY_IDS, find_family
 from quizapp.web.practice.explorer_forms import FORMS
 from tests.support.answering import give_practice
-from tests.support.visitors import Visitor, add_person, page, text_of
+from tests.support.visitors import Visitor, add_course, add_person, page, text_of
 
 PLAIN = {"sent": 1, "stride": 1, "padding": 0, "dilation": 1, "bias": ""}
 
@@ -53,7 +53,6 @@ def test_pooling(app, values, pooled):
     [
         ({"values": "1 2\n3"}, "equally long"),
         ({"values": "1 " * 13, "kernel": "1"}, "at most 12"),
-        ({"stride": 0}, "between 1 and"),
         ({"stride": ""}, "Please correct"),
     ],
 )
@@ -97,6 +96,27 @@ def test_every_skill_has_a_primer(app):
 
 def test_a_primer_does_not_solve_the_task_at_hand(db):
     family = find_family("patch")
-    usual = example_for(db, family, None)
+    usual = example_for(family, None, None)
     stored, _ = give_practice(db, add_person(db), usual)
-    assert example_for(db, family, None) == usual != example_for(db, family, stored)
+    assert example_for(family, None, None) == usual != example_for(family, None, stored)
+
+
+def test_a_primer_follows_the_course_and_leads_to_practice_in_it(app, db):
+    person = add_person(db)
+    course = add_course(db, add_person(db, "teacher"), [person], flip=True, families=["conv1d"])
+    student = Visitor(app, person)
+
+    def course_of(url):
+        return page(student.get(url)).xpath("string(//main//input[@name='course']/@value)")
+
+    assert course_of("/skills/conv1d") == str(course.id)
+    assert course_of("/skills/conv1d?course=none") == course_of("/skills/pooling") == ""
+    assert example_for(find_family("conv1d"), course, None).givens.flip
+
+
+def test_a_setting_out_of_range_gets_one_message(app):
+    reply = explore(app, "signal", values="1 2", kernel="1", stride="x", padding="-1")
+    assert page(reply).xpath("//p[@class='error']/text()") == [
+        "Expected a whole number from 1 to 24.",
+        "Expected a whole number from 0 to 24.",
+    ]

@@ -86,9 +86,10 @@ def test_no_password_is_written_into_the_page(app):
     classes = [
         item for module in modules for item in vars(module).values() if type(item) is type(Form)
     ]
-    assert PASSWORD_FIELDS == {
+    passwords = {
         name
         for form in classes
         for name, field in vars(form).items()
         if getattr(field, "field_class", None) is PasswordField
     }
+    assert passwords == PASSWORD_FIELDS

@@ -87,6 +87,14 @@ def test_keys_pastes_languages_and_the_sweep(open_task):
     assert working.count() == 4
 
 
+def test_enter_goes_on_to_the_next_box_and_then_sends(open_task):
+    page = open_task(TASK)
+    page.locator(".box input").first.focus()
+    page.keyboard.type("-9\n-10\n-12\n-13\n")
+    page.locator("#feedback .good").wait_for()
+    assert page.locator(".tries").count() == 0
+
+
 def test_practice_works_without_scripts(open_task):
     page = open_task(TASK, java_script_enabled=False)
     page.locator(".box input").first.fill("-9 -10; -12 -13")

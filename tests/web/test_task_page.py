@@ -77,6 +77,11 @@ def test_cells_are_marked_and_the_mistake_is_named(student):
     assert marks(student.get(f"{student.url}?try=1")) == ["right", "wrong", "right"]
 
 
+def test_an_answer_shows_how_far_the_skill_has_come(student):
+    assert page(student.get(student.url)).xpath("//progress") == []
+    assert page(student.answer(RIGHT)).xpath("//progress/@value") == ["0.125"]
+
+
 def test_unreadable_text_costs_no_try_and_stays_as_text(student):
     typed = ["1", '"><b>x', "3", ""]
     response = student.answer(typed)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import ClassVar, TypeAlias
 
 from wtforms import BooleanField, IntegerField, SelectField, StringField, TextAreaField
-from wtforms.validators import NumberRange
 
 from quizapp.classroom import explorer
 from quizapp.families.shared.sliding import MAX_SIDE, MAX_SIGNAL
@@ -13,7 +12,7 @@ from quizapp.maths.numbers import Number
 from quizapp.maths.pasted import MAX_PASTED_LENGTH
 from quizapp.tasks.reading import read_grid, read_number, read_shape, read_vector
 from quizapp.text import Count, Message, msg
-from quizapp.web.forms import Form, Label
+from quizapp.web.forms import Form, Label, WholeNumber
 from quizapp.web.language import say
 from quizapp.web.submissions import checked_by
 
@@ -34,7 +33,7 @@ def _read_bias(text: str | None) -> Number:
 
 
 def _whole(label: Message, default: int, least: int = 1) -> IntegerField:
-    return IntegerField(Label(label), [NumberRange(least, MAX_SIGNAL)], default=default)
+    return IntegerField(Label(label), [WholeNumber(least, MAX_SIGNAL)], default=default)
 
 
 class ExplorerForm(Form):

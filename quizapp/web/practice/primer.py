@@ -12,6 +12,7 @@ from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
 from quizapp.web.identity import actor
 from quizapp.web.language import lang
+from quizapp.web.practice.home import course_at_hand
 
 blueprint = Blueprint("primer", __name__)
 
@@ -19,17 +20,21 @@ blueprint = Blueprint("primer", __name__)
 @blueprint.get("/skills/<family_id>")
 @allow(Who.ANYONE)
 def show(family_id: str) -> str:
-    """Opened from a task, it follows that task's conventions and leads back to it."""
+    """Follows the conventions of the course at hand, or of the task that it leads back to."""
     if family_id not in FAMILY_IDS:
         raise NotFound
     family, address = find_family(family_id), request.args.get("task")
     stored = own_task(db(), actor(), address) if address else None
-    say = translator(lang(), stored.axes if stored else "chw")
-    example = example_for(db(), family, stored)
+    course = stored.course if stored else course_at_hand()[0]
+    if course and course.families and family_id not in course.families and not stored:
+        course = None
+    say = translator(lang(), stored.axes if stored else course.axes if course else "chw")
+    example = example_for(family, course, stored)
     return render_template(
         "practice/primer.html",
         family=family,
         stored=stored,
+        course=course,
         rule=html.blocks_html(family.rule, say),
         example=html.solved_html(example, say),
         steps=html.steps_html(example.steps, say),

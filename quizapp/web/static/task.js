@@ -26,6 +26,22 @@ function moveBetweenBoxes(event) {
   next.select();
 }
 
+// People press Enter after each number. That must not spend a try on half an answer.
+function moveOnWithEnter(event) {
+  const box = event.target;
+  if (event.key !== "Enter") return;
+  const { grid, y, x } = boxesAround(box);
+  const fields = all(box.form, ".part input");
+  const isOpen = (field) => !(field.type === "radio" ? box.form.elements[field.name] : field).value;
+  const later = fields.slice(fields.indexOf(box) + 1).filter(isOpen);
+  // An empty box ends its row, and an empty row ends its part.
+  const nextRow = x > 0 && later.find((field) => field === grid[y + 1]?.[0]);
+  const next = box.value ? later[0] : nextRow || later.find((field) => field.name !== box.name);
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+}
+
 // Rows from a spreadsheet, NumPy or MATLAB. A bare comma may be a decimal mark, so it never splits.
 function pastedRows(text) {
   const lines = text.replace(/^\s*\w*\(|\)\s*$/g, "").replace(/\]\s*,?\s*\[/g, "\n").replace(/[[\]]/g, "");
@@ -131,6 +147,7 @@ function makeMovable(sweep) {
 
 for (const box of all(document, ".boxes input")) {
   box.addEventListener("keydown", moveBetweenBoxes);
+  box.addEventListener("keydown", moveOnWithEnter);
   box.addEventListener("paste", pasteIntoBoxes);
 }
 for (const part of all(document, ".part")) part.addEventListener("input", dropOutdatedMarks);
