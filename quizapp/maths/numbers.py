@@ -23,6 +23,7 @@ Array: TypeAlias = NDArray[Any]
 MAX_CELLS = 300_000
 MAX_DIGITS = 40
 _MAX_DEPTH = 4
+_ROWS = (tuple, list)
 _TOO_LARGE = 10**MAX_DIGITS
 _MAX_WRITTEN_LENGTH = 3 * MAX_DIGITS
 _LONG_NUMBER = re.compile(r"[-+]?([\d./]{100,}|[\d.]+[eE][-+]?\d{4,})")
@@ -74,7 +75,7 @@ def to_nested(value: object) -> Nested:
 
 
 def _rectangular(rows: object, shape: tuple[int, ...]) -> Nested:
-    if not isinstance(rows, list | tuple) or len(rows) != shape[0]:
+    if not isinstance(rows, _ROWS) or len(rows) != shape[0]:
         raise Refusal(msg("The rows of an array must all have the same length."))
     if len(shape) == 1:
         return tuple(map(to_number, rows))
@@ -83,7 +84,7 @@ def _rectangular(rows: object, shape: tuple[int, ...]) -> Nested:
 
 def shape_of(rows: object) -> tuple[int, ...]:
     shape = []
-    while isinstance(rows, list | tuple):
+    while isinstance(rows, _ROWS):
         shape.append(len(rows))
         rows = rows[0] if rows else None
     return tuple(shape)

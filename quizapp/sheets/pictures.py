@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Self
 
 from quizapp.maths import exact_json
@@ -22,8 +23,6 @@ class Picture:
 
     @classmethod
     def of(cls, svg: str) -> Self:
-        from hashlib import sha256  # Late, like Typst below: most exports have no figures.
-
         width, height = (round(float(size)) for size in _VIEW_BOX.findall(svg)[0])
         return cls(f"{sha256(svg.encode()).hexdigest()[:20]}.png", svg, width, height)
 
@@ -32,7 +31,7 @@ def png_files(pictures: Iterable[Picture]) -> Iterator[tuple[str, bytes]]:
     """Each different picture's name and content."""
     distinct = list(dict.fromkeys(pictures))
     for start in range(0, len(distinct), _IN_ONE_RUN):
-        from quizapp.sheets.pdf.typesetting import TEMPLATE, typeset
+        from quizapp.sheets.pdf.typesetting import TEMPLATE, typeset  # Most banks need none.
 
         run = distinct[start : start + _IN_ONE_RUN]
         job = exact_json.dumps([(each.svg, each.width) for each in run])

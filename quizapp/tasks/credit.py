@@ -16,6 +16,11 @@ def cells_of(value: Any) -> list[Any]:
     return [cell for row in value for cell in row] if isinstance(value[0], tuple) else list(value)
 
 
+def is_distinctive(value: Any) -> bool:
+    """A ticked option or a zero is reached in too many ways to prove a mistake by itself."""
+    return not isinstance(value, str) and any(cells_of(value))
+
+
 def right_cells(given: Any, expected: Any) -> list[bool] | None:
     """Whether each cell is right, or None if the answer has the wrong size."""
     if given == expected:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, Literal
 
 from quizapp.tasks.blocks import Block, Text
-from quizapp.tasks.credit import agrees, cells_of, right_cells
+from quizapp.tasks.credit import agrees, is_distinctive, right_cells
 from quizapp.tasks.family import Judgement, Task
 from quizapp.tasks.mistakes import WrongKey
 from quizapp.tasks.parts import Answers, Part, ShapePart
@@ -116,14 +116,9 @@ def _matching(task: Task, answers: Answers, marks: Mapping[str, PartGrade]) -> l
         }
         if matches and all(matches.values()):
             whole.append(wrong)
-        elif any(same and _is_distinctive(answers[part]) for part, same in matches.items()):
+        elif any(same and is_distinctive(answers[part]) for part, same in matches.items()):
             partial.append(wrong)
     return whole if whole or designs else partial
-
-
-def _is_distinctive(value: Any) -> bool:
-    """A ticked option or a zero is reached in too many ways to prove a mistake by itself."""
-    return not isinstance(value, str) and any(cells_of(value))
 
 
 def _broken_chain(parts: Sequence[Part], marks: Mapping[str, PartGrade]) -> list[Block]:

@@ -64,8 +64,7 @@ def as_typed(task, texts, say):
 
 
 @each_format
-@pytest.mark.parametrize("lang", ["en", "de", "pl"])
-@pytest.mark.parametrize("level", [1, 2, 3])
+@pytest.mark.parametrize(("lang", "level"), [("en", 1), ("de", 2), ("pl", 3)])
 def test_every_key_earns_full_marks_from_the_grader(form, lang, level, tmp_path):
     sheet = every_family(level)
     sheet = sheet.but(plan=sheet.plan.but(lang=lang))

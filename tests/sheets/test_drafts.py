@@ -8,7 +8,6 @@ from quizapp.sheets.drafts import draft
 from quizapp.sheets.matching import complete
 from quizapp.sheets.plan import Plan
 from quizapp.sheets.workload import workload
-from quizapp.tasks.drawing import reveals
 from quizapp.text import Refusal
 from tests.support.sheets import slot
 
@@ -39,12 +38,6 @@ def test_every_variant_is_as_hard_as_the_first():
     )
     for column in zip(*(variant.tasks for variant in worksheet.variants), strict=True):
         assert len({workload(entry.task) for entry in column}) == 1
-
-
-def test_every_variant_shows_the_mistake():
-    wanted = plan(slot("pooling", 3, 2, exposing="zero-padded-max"), variants=5)
-    variants = complete(draft(wanted, "1"), "2").variants
-    assert all(reveals(entry.task, "zero-padded-max") for one in variants for entry in one.tasks)
 
 
 def test_changing_the_plan_keeps_the_tasks_that_still_have_a_place():

@@ -13,7 +13,7 @@ from quizapp.classroom.rosters.limits import tidy_table
 from quizapp.text import Refusal, msg
 
 if TYPE_CHECKING:
-    from openpyxl.cell.cell import Cell, MergedCell
+    from openpyxl.cell.read_only import EmptyCell, ReadOnlyCell
     from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 MAX_UNPACKED_MEGABYTES = 12
@@ -78,7 +78,7 @@ def _rows(sheet: "ReadOnlyWorksheet") -> Iterator[list[str]]:
         yield list(map(_shown, row))
 
 
-def _shown(cell: "Cell | MergedCell") -> str:
+def _shown(cell: "ReadOnlyCell | EmptyCell") -> str:
     value = cell.value
     if value is None or cell.data_type == "e":
         return ""

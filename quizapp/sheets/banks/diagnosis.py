@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 from quizapp.maths.numbers import Number, shape_of
-from quizapp.tasks.credit import cells_of
+from quizapp.tasks.credit import cells_of, is_distinctive
 from quizapp.tasks.family import Task
 from quizapp.tasks.mistakes import WrongKey
 from quizapp.tasks.parts import Answers
@@ -70,8 +71,11 @@ def _told(value: Value, causes: list[_Cause], say: Translator) -> str:
     for keys, starts_here in causes:
         if starts_here and len(keys) == len(shared):
             return " ".join([say(wrong.feedback) for wrong in keys])
-    # A ticked option or a zero is reached in too many ways to prove a mistake by itself.
-    if isinstance(value, str) or not value:
+    if not is_distinctive(value):
         return ""
-    titles = " / ".join([say(mistake.title) for mistake in shared.values()])
+    return _possible_cause(" / ".join([say(mistake.title) for mistake in shared.values()]), say)
+
+
+@lru_cache(maxsize=1024)
+def _possible_cause(titles: str, say: Translator) -> str:
     return say(msg("Possible cause: {mistake}", mistake=titles))

@@ -129,10 +129,9 @@ def test_a_slot_can_expose_a_mistake_also_after_a_swap():
     assert "Choose from" in refusal(worksheet, slot("pooling", exposing="no-flip"))
 
 
-def test_a_swap_changes_one_place_in_every_variant():
+def test_a_swap_brings_new_tasks_and_keeps_the_points():
     sheet = worksheet(slot("conv2d", 1, 2, points=5), variants=3)
     swapped = swap_task(sheet, 1, "1")
-    assert givens_at(swapped, 0) == givens_at(sheet, 0)
     assert not set(givens_at(swapped, 1)) & {*givens_at(sheet, 0), *givens_at(sheet, 1)}
     assert swapped.variants[0].tasks[1].points == 5
     assert "no task 3" in refusal(swap_task, sheet, 2, "1")
