@@ -1,6 +1,7 @@
 """The one way out to a platform: limited in total time and in size, and never redirected."""
 
 import asyncio
+import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from quizapp.text import Message, Refusal, msg
 SECONDS = 10.0
 MAX_BYTES = 4_000_000
 _QUOTED_CHARACTERS = 200
+# As Canvas, Moodle and OAuth name it. The quote may be cut off, so no parser would take it.
+_MESSAGE_IN_JSON = re.compile(r'"(?:message|reason|error_description)"\s*:\s*"((?:[^"\\]|\\.)+)')
 
 
 class Unavailable(Refusal):
@@ -32,7 +35,8 @@ class Reply:
 
     @property
     def complaint(self) -> Message:
-        words = one_line(self.body[:_QUOTED_CHARACTERS].decode(errors="replace"))
+        text = self.body[:_QUOTED_CHARACTERS].decode(errors="replace")
+        words = one_line(found[1] if (found := _MESSAGE_IN_JSON.search(text)) else text)
         if not words or words.startswith("<"):
             return msg("The LMS answered with status {status}.", status=self.status)
         return msg(

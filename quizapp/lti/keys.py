@@ -1,7 +1,6 @@
 """Our signing key and a platform's public keys. joserfc is loaded only where LTI is in use."""
 
 import secrets
-from base64 import urlsafe_b64decode
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import TypeAlias
@@ -82,14 +81,17 @@ class SignedToken:
     """What a token says about itself serves only to find the key that checks it."""
 
     def __init__(self, text: str) -> None:
+        from joserfc import jws
+        from joserfc.errors import JoseError
+
         try:
-            header, self.unchecked, _ = (urlsafe_b64decode(f"{p}==") for p in text.split("."))
-        except ValueError:
+            parsed = jws.extract_compact(text.encode())
+        except (JoseError, TypeError, ValueError):
             raise faulty("id_token") from None
-        labels = _Header.read(header)
+        labels = _Header.read(parsed.protected)
         if labels.alg != _ALGORITHM:
             raise faulty("alg")
-        self._text, self.key_id = text, labels.kid
+        self._text, self.key_id, self.unchecked = text, labels.kid, parsed.payload
 
     def verified(self, keys: KeySet) -> bytes:
         from joserfc import jws

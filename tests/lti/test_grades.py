@@ -206,7 +206,7 @@ def test_a_teacher_resends_what_was_refused(term, db):
     term.activity.published = False
     answer(db, term.tasks[0])
     assert term.grade_after() is None
-    assert "Refused: 1" in term.tab() and "still unpublished" in term.tab()
+    assert "Refused: 1" in term.tab() and "422: This assignment is still" in term.tab()
     term.activity.published = True
     term.tab(press="Send what is missing now")
     assert term.grade_after() == (1, 2)

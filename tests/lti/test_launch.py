@@ -105,6 +105,8 @@ FAULTY_TOKENS = {
         "is missing or wrong",
     ),
     "not an object": (lambda _: jwts.sign(HEADER, [1], "platform"), "“JSON”"),
+    "a list for a header": (lambda c: jwts.sign(["alg"], c, "platform"), "is missing or wrong"),
+    "a number for a header": (lambda c: jwts.sign(1, c, "platform"), "is missing or wrong"),
     "not a token": (lambda _: "żółć", "“id_token”"),
 }
 

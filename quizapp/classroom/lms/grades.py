@@ -18,7 +18,7 @@ _NEVER_GIVE_UP = 1_000_000
 
 
 def may_hold_marks_back(assignment: Assignment) -> bool:
-    """For ever: a task with a try left is never finished."""
+    """For good, if a student just leaves a task open."""
     return assignment.due_at is None and assignment.tries > 1
 
 

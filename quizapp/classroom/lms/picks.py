@@ -64,7 +64,7 @@ def find_selection(db: Session, actor: Actor, address: str) -> Selection:
 
 
 def suggested_deadline(course: Course) -> datetime:
-    """Only a deadline gets the LMS the marks of a student who leaves a try unused."""
+    """A deadline gets the LMS the marks of a student who just leaves a task open."""
     day = clock.now().astimezone(ZoneInfo(course.time_zone)) + timedelta(weeks=2)
     return day.replace(hour=23, minute=59, second=0, microsecond=0)
 

@@ -71,7 +71,12 @@ def calling_platform(db: Session, issuer: str, client_id: str, deployment: str =
     query = select(Platform).filter_by(issuer=issuer)
     found = db.scalars(query.filter_by(client_id=client_id) if client_id else query).all()
     if not found:
-        raise Refusal(msg("This LMS is not registered in quizapp."))
+        unknown = msg(
+            "This LMS is not registered in quizapp (issuer “{issuer}”, client ID “{client}”).",
+            issuer=issuer,
+            client=client_id[:255],
+        )
+        raise Refusal(unknown)
     if len(found) > 1:
         found = [platform for platform in found if deployment in platform.deployments]
     if len(found) != 1:

@@ -20,8 +20,8 @@ _pace = Pace()
 
 
 def bearer() -> str:
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    return token.strip() if scheme.lower() == "bearer" else ""
+    sent = request.authorization
+    return sent.token if sent and sent.type == "bearer" and sent.token else ""
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from quizapp.web.context import db, settings
 from quizapp.web.security import allow_framing
 
 NO_DEADLINE = msg(
-    "Without a deadline, a partly right answer reaches the LMS only if the student uses every try."
+    "Without a deadline, a partly right answer reaches the LMS only if the student keeps it or "
+    "uses every try."
 )
 
 

@@ -3,9 +3,9 @@
 import re
 from datetime import timedelta
 
-from flask import Blueprint, Response, redirect, render_template, request, session, url_for
+from flask import Blueprint, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug import Response as BareResponse
+from werkzeug import Response
 
 from quizapp.classroom.access import membership
 from quizapp.classroom.assignment_settings import families_of
@@ -15,7 +15,7 @@ from quizapp.families import find_family
 from quizapp.lti.calls import Unavailable
 from quizapp.lti.launches import Login, authorisation_url
 from quizapp.store.columns import random_key
-from quizapp.text import LANGUAGES, Refusal, msg
+from quizapp.text import Refusal, msg
 from quizapp.web import identity
 from quizapp.web.addresses import local_path
 from quizapp.web.context import db
@@ -90,7 +90,7 @@ def _holds_state(state: str) -> bool:
     return bool(_STATE.fullmatch(state)) and _STATE_COOKIE + state in request.cookies
 
 
-def _keep_state(response: BareResponse, state: str, lasts: timedelta) -> BareResponse:
+def _keep_state(response: Response, state: str, lasts: timedelta) -> Response:
     """One cookie for each login, since a course page may hold several frames."""
     response.set_cookie(
         _STATE_COOKIE + state,
@@ -155,11 +155,3 @@ def require_a_launch_in_frames() -> tuple[str, int] | None:
     if identity.visitor() and request.endpoint != "sign_in.sign_in":
         return None
     return dead_end(msg("You are signed out.")), 401
-
-
-@blueprint.after_app_request
-def remember_language_in_frames(response: Response) -> Response:
-    """The language's own cookie doesn't reach a frame."""
-    if request.args.get("lang") in LANGUAGES and in_frame():
-        session["lang"] = request.args["lang"]
-    return response

@@ -75,7 +75,7 @@ function dropOutdatedMarks({ target }) {
   const marked = target.type === "radio" ? all(part, ".option") : [target.parentElement];
   for (const element of marked) element.classList.remove("right", "wrong");
   target.removeAttribute("title");
-  document.getElementById(target.name.replace("answer-", "notes-")).querySelector(".verdict")?.remove();
+  document.getElementById(target.name.replace("answer-", "notes-"))?.querySelector(".verdict")?.remove();
 }
 
 // Following a link, such as to another language or the primer, first saves what was typed.
