@@ -10,20 +10,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import get_args
 
-from flask import session
 from flask.testing import FlaskClient
 from sqlalchemy import Engine, event, func, select
 
 from benchmarks.seeding import seed_class
+from benchmarks.visitors import visitor
 from quizapp.classroom.reports.grade_files import GradeFormat
 from quizapp.settings import Settings
 from quizapp.store.database import closing, session_factory
 from quizapp.store.migrating import open_database
-from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import Attempt
 from quizapp.web.app import create_app
-from quizapp.web.context import App
-from quizapp.web.identity import sign_in
 
 _STUDENTS = 1_000
 _RUNS = 7
@@ -33,16 +30,6 @@ _PAGES = (
     "grades",
     *(f"grades/{form}" for form in get_args(GradeFormat)),
 )
-
-
-def _signed_in(app: App, person: Person) -> FlaskClient:
-    with app.test_request_context():
-        sign_in(person)
-        values = dict(session)
-    client = app.test_client()
-    with client.session_transaction() as cookie:
-        cookie.update(values)
-    return client
 
 
 def _milliseconds(client: FlaskClient, url: str) -> tuple[float, float]:
@@ -74,7 +61,9 @@ def main() -> None:
             print(f"{_STUDENTS:,} students, {db.scalar(select(func.count(Attempt.id))):,} attempts")
         app = create_app(settings)
         gc.freeze()  # As a server's worker does.
-        _report(_signed_in(app, seeded.teacher), seeded.course.id)
+        client = app.test_client()
+        client.set_cookie("quizapp", visitor(app, seeded.teacher).cookie)
+        _report(client, seeded.course.id)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ from quizapp.classroom.assignment_settings import AssignmentSettings
 from quizapp.classroom.assignments import create_assignment
 from quizapp.classroom.courses import CourseSettings, create_course
 from quizapp.classroom.members import MemberDetails, listed_member
+from quizapp.classroom.scores import students_in
 from quizapp.families import FAMILY_IDS, find_family
 from quizapp.store.columns import Table
 from quizapp.store.tables.assignments import Assignment, Slot
@@ -66,15 +67,27 @@ def seed_class(db: Session, students: int, assignments: int = 20) -> SeededClass
     course = create_course(db, teacher, CourseSettings(name="Simulated class"))
     members = [listed_member(course, _details(number)) for number in range(students)]
     db.add_all(members)
+    seeded = SeededClass(course, teacher.person, members)
+    assign_and_answer(db, seeded, assignments)
+    return seeded
+
+
+def assign_and_answer(db: Session, seeded: SeededClass, assignments: int) -> None:
+    teacher, course = Actor(seeded.teacher), seeded.course
     families, dice = cycle(FAMILY_IDS), Random(course.id)
     for number in range(1, assignments + 1):
         items = [{"family": family} for family in islice(families, len(_TRIES))]
         settings = AssignmentSettings.parse({"title": f"Week {number}", "items": items})
-        _answer(db, create_assignment(db, teacher, course.id, settings), members, dice)
+        _answer(db, create_assignment(db, teacher, course.id, settings), seeded.students, dice)
         db.commit()
     _catch_up_sequences(db)
     db.commit()
-    return SeededClass(course, teacher.person, members)
+
+
+def reloaded(db: Session, seeded: SeededClass) -> SeededClass:
+    """The same class in another session, or in a copy of the database."""
+    course, teacher = db.get_one(Course, seeded.course.id), db.get_one(Person, seeded.teacher.id)
+    return SeededClass(course, teacher, students_in(db, course))
 
 
 def _details(number: int) -> MemberDetails:

@@ -1,0 +1,1 @@
+"""A lecture hall against `quizapp serve` with its default settings, on loopback."""
