@@ -10,11 +10,10 @@ from sqlalchemy.orm import Session, joinedload
 from quizapp.classroom.access import Actor, editable_course, taught_course
 from quizapp.classroom.errors import Conflict, NotFound
 from quizapp.classroom.forfeits import lift_forfeits
-from quizapp.classroom.names import OptionalName, by_name, required_name, tidy_name
+from quizapp.classroom.names import OptionalName, by_name, matching, required_name, tidy_name
 from quizapp.classroom.rosters.entries import MAX_STUDENT_ID
 from quizapp.classroom.rosters.layout import EMAIL
 from quizapp.classroom.rosters.limits import MAX_ROWS
-from quizapp.classroom.rosters.vocabulary import folded
 from quizapp.classroom.worksheets.saved import forget_students
 from quizapp.maths.model import Model
 from quizapp.store.database import lock
@@ -66,13 +65,7 @@ def students_of(db: Session, course: Course) -> list[Member]:
 
 
 def list_members(db: Session, actor: Actor, course_id: int, search: str = "") -> Sequence[Member]:
-    words = [folded(word) for word in search.split()]
-
-    def fits(member: Member) -> bool:
-        known = (member.name, member.email, member.student_id, member.person.login)
-        return all(word in folded(" ".join(filter(None, known))) for word in words)
-
-    return list(filter(fits, students_of(db, taught_course(db, actor, course_id))))
+    return matching(students_of(db, taught_course(db, actor, course_id)), search)
 
 
 def find_member(db: Session, actor: Actor, course_id: int, member_id: int) -> Member:

@@ -31,6 +31,17 @@ def by_name(members: Iterable[Member]) -> list[Member]:
     return sorted(members, key=lambda one: (folded(one.family_name), folded(one.given_name)))
 
 
+def matching(members: Iterable[Member], search: str) -> list[Member]:
+    """Those with every word of the search in their name, student number or email address."""
+    for word in map(folded, search.split()):
+        members = [
+            one
+            for one in members
+            if word in folded(" ".join(filter(None, (one.name, one.student_id, one.email))))
+        ]
+    return list(members)
+
+
 def as_login(name: str) -> str:
     """`Łucja Müller`, `lucja mueller` and `Lucja.Mueller` are all `lucja.mueller`."""
     words = re.split(r"[\s.,_-]+", unicodedata.normalize("NFC", name))

@@ -1,6 +1,6 @@
 """The language of a page, and the functions with which templates speak it."""
 
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import cast
 from zoneinfo import ZoneInfo
@@ -62,9 +62,13 @@ def _percent(share: float) -> str:
     return say(msg("{number}%", number=min(round(share * 100), 99) if share < 1 else 100))
 
 
+def _day(time: date) -> str:
+    return format_date(time, locale=lang())
+
+
 def _moment(time: datetime, zone: str = "UTC") -> str:
     local = time.astimezone(ZoneInfo(zone))
-    return f"{format_date(local, locale=lang())}, {format_time(local, 'HH:mm', locale=lang())}"
+    return f"{_day(local)}, {format_time(local, 'HH:mm', locale=lang())}"
 
 
 def _remember_choice(response: Response) -> Response:
@@ -78,5 +82,5 @@ def install(app: Flask) -> None:
         _=_gettext, _n=_ngettext, say=say, lang=lang, languages=LANGUAGES, Count=Count
     )
     app.add_template_global(page_with)
-    app.jinja_env.filters.update(percent=_percent, moment=_moment)
+    app.jinja_env.filters.update(percent=_percent, day=_day, moment=_moment)
     app.after_request(_remember_choice)

@@ -10,7 +10,7 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from quizapp import clock
-from quizapp.classroom import adjustments, attempts, regrading
+from quizapp.classroom import adjustments, attempts, homework, regrading
 from quizapp.classroom.access import Actor
 from quizapp.classroom.tasks import task_of
 from quizapp.lti import calls
@@ -61,6 +61,15 @@ class Term:
 @pytest.fixture
 def term(campus, pass_time):
     return Term(campus, pass_time)
+
+
+def test_a_kept_answer_is_sent_before_the_deadline(term, db):
+    share = answer(db, term.tasks[0], wrong_cells=1).score
+    assert 0 < share < 1
+    assert term.grade_after() in (None, (0, 2))
+    homework.keep_answer(db, term.tasks[0])
+    db.commit()
+    assert term.grade_after(seconds=2) == (round(share, 2), 2)
 
 
 @on_both

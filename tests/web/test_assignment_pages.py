@@ -12,8 +12,6 @@ from quizapp.classroom.errors import Conflict
 from quizapp.classroom.jobs import run_due_jobs
 from quizapp.classroom.tasks import find_task
 from quizapp.store.tables.assignments import Assignment
-from tests.support.accessibility import assert_accessible
-from tests.support.answering import sign_in_browser
 from tests.support.assignments import PINNED, add_assignment, answer, begin
 from tests.support.visitors import Visitor, add_course, add_person, page, text_of
 
@@ -119,7 +117,8 @@ def test_a_teacher_corrects_and_reads_the_record(db, room):
         "Task 2 voided. Not taught",
         "Student 1: Deadline extended to Jul 8, 2031, 18:00.",
         "Student 1: Points set by hand: 0.75 → 1.5",
-        "Set by hand 0.5 / 1",
+        "Student 1 Set by hand",
+        "0.5 / 1",
     ):
         assert line in record
     assert "Nobody’s points would change" in text_of(room.teacher.post(f"{home}/regrades"))
@@ -140,22 +139,13 @@ def test_only_the_courses_teacher_reaches_its_results(app, db, room):
     assert {stranger.get(path).status_code for path in (*paths, home, room.home)} == {404}
 
 
-def test_setting_and_previewing_an_assignment_in_a_browser(new_page, site, room):
-    browser = new_page()
-    sign_in_browser(browser, site, room.teacher)
-    browser.goto(f"{site}{room.home}/assignments/new")
-    browser.get_by_label("Title").fill("Week 1")
-    browser.get_by_label("Deadline").fill(f"{clock.now() + timedelta(days=7):%Y-%m-%d}T18:00")
-    browser.locator("[name=more][value=pooling]").check()
-    browser.get_by_text("Add a task with your own numbers").click()
-    browser.get_by_role("button", name="Enter the numbers").click()
-    browser.get_by_role("button", name="Use this task").click()
-    browser.get_by_role("button", name="See or change them").wait_for()
-    assert_accessible(browser)
-    browser.get_by_label("Title").press("Enter")
-    browser.get_by_role("link", name="Preview as a student").click()
-    browser.get_by_role("button", name="Begin").click()
-    assert "Task 1 of 2" in browser.locator(".crumbs").inner_text()
+def test_a_teacher_previews_without_being_counted(db, room):
+    address = f"/assignments/{room.assign(opens_at=clock.now() + timedelta(days=1)).id}"
+    assert "This is a preview" in text_of(room.teacher.get(f"{address}/preview"))
+    task = room.teacher.post(f"{address}/start")
+    assert "Task 1 of 2" in text_of(task)
+    answer(db, find_task(db, task.request.path.removeprefix("/tasks/")))
+    assert "Took part: 0 of 1" in text_of(room.teacher.get(address))
 
 
 def test_the_course_page_leads_to_free_practice_in_the_course(db, room):
@@ -178,6 +168,7 @@ def test_a_kept_answer_counts_and_takes_no_further_try(db, room):
     waiting = text_of(room.student.get(overview))
     assert "1 answered task has no points yet" in waiting
     assert "Points so far: 0 / 2" in waiting
+    assert "Still open" in text_of(room.teacher.get(f"{overview}/students/{room.member.id}"))
 
     assert "Worked solution" not in text_of(room.student.post(f"/tasks/{pinned.address}/keep"))
     assert "Points so far: 0.75 / 2" in text_of(room.student.get(overview))

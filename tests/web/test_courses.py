@@ -187,7 +187,7 @@ def test_a_thousand_students_are_imported_paged_and_found(teacher, course):
         teacher, preview(teacher, course, f"Surname,First name,Student ID,Note\n{rows}")
     )
     assert "1000 students" in text_of(listed)
-    assert len(page(listed).xpath("//tbody/tr")) == 100
+    assert len(page(listed).xpath("//tbody/tr")) == 50
     found = teacher.get(f"/courses/{course.id}/students?search=given+000777")
     assert page(found).xpath("//tbody//a/text()") == ["Given Family0777"]
 

@@ -71,4 +71,4 @@ def test_a_fault_is_shown_at_its_field_and_the_text_is_kept(name, text):
 
 def test_another_levels_example_changes_the_kind_of_exercise():
     own = OwnNumbers(find_family("pooling"), 1, Conventions(), typed=MultiDict({"own-redraw": "2"}))
-    assert (own.example.op, own.starts) == ("pool2d", {1: "1D", 2: "2D", 3: "2D"})
+    assert (own.example.op, own.level, own.starts) == ("pool2d", 2, {1: "1D", 2: "2D", 3: "2D"})

@@ -29,26 +29,30 @@ def set_up_the_course(teacher):
     teacher.get_by_label("Your full name").fill("Tess Teacher")
     teacher.get_by_label("New password").fill(PASSWORD)
     press(teacher, "Create my account", "Go on", "New course")
+    assert teacher.get_by_label("Time zone").input_value() == "Europe/Warsaw"
     teacher.get_by_label("Name of the course").fill("Deep Learning")
     press(teacher, "Create the course", "Import a class list")
     upload = {"name": "list.csv", "mimeType": "text/csv", "buffer": ROSTER.encode("utf-8-sig")}
     teacher.set_input_files("[type=file]", upload)
-    press(teacher, "Show the preview", "Import 3 students", "Print 3 sign-in slips")
+    press(teacher, "Show the preview")
+    assert_accessible(teacher)
+    press(teacher, "Import 3 students", "Print 3 sign-in slips")
     code = teacher.locator(".slip", has_text="Łucja").locator(".typed-code").inner_text()
     press(teacher, "Back", "Assignments", "New assignment")
     teacher.get_by_label("Title").fill("Week 1")
     teacher.get_by_role("checkbox", name="Counting parameters").check()
     press(teacher, "Add, then choose levels and counts")
     teacher.get_by_label("Mistake to look for").select_option(label="Bias forgotten")
-    press(teacher, "Save the assignment")
-    teacher.wait_for_selector("#results")
+    assert_accessible(teacher)
+    teacher.get_by_label("Title").press("Enter")
+    teacher.get_by_text("The assignment is saved").wait_for()
     return code
 
 
 @pytest.mark.slow
 def test_a_term(db, start_server, new_page):
     server = start_server()
-    teacher, student = new_page(), new_page()
+    teacher, student = new_page(timezone_id="Europe/Warsaw"), new_page()
     teacher.goto(server.url + server.first_teacher_path)
     code = set_up_the_course(teacher)
 
@@ -70,9 +74,7 @@ def test_a_term(db, start_server, new_page):
     press(teacher, "Dashboard")
     mistake.locator("h3 a").click()
     teacher.get_by_text("Who made this mistake").wait_for()
-    assert_accessible(teacher)
     press(teacher, "Łucja Żak")
-    assert_accessible(teacher)
     press(teacher, "Dashboard")
     mistake.get_by_text("Set a remedial assignment").click()
     assert teacher.get_by_label("Mistake to look for").input_value() == "no-bias"

@@ -2,12 +2,13 @@
 
 from datetime import timedelta
 
-from flask import Response, after_this_request, current_app, request, session
+from flask import after_this_request, request, session
 
 from quizapp.classroom import courses, guests, sign_ins
 from quizapp.store.tables.people import Person
 from quizapp.web import identity
 from quizapp.web.context import db
+from quizapp.web.security import set_cookie
 
 _DEVICE_COOKIE = "quizapp_device"
 _DEVICE_KNOWN_FOR = timedelta(days=180)
@@ -37,15 +38,5 @@ def _remember_device(person: Person) -> None:
     tokens = device_tokens()
     own = sign_ins.known_device(db(), person, tokens) or sign_ins.new_device_token(db(), person)
     kept = [own, *(token for token in tokens if token and token != own)][:_ACCOUNTS_A_DEVICE]
-
-    @after_this_request
-    def set_cookie(response: Response) -> Response:
-        response.set_cookie(
-            _DEVICE_COOKIE,
-            ".".join(kept),
-            _DEVICE_KNOWN_FOR,
-            secure=current_app.session_interface.get_cookie_secure(current_app),
-            httponly=True,
-            samesite="Lax",
-        )
-        return response
+    value = ".".join(kept)
+    after_this_request(lambda reply: set_cookie(reply, _DEVICE_COOKIE, value, _DEVICE_KNOWN_FOR))

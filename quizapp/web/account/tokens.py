@@ -1,6 +1,5 @@
 """A teacher's API tokens."""
 
-from babel.dates import format_date
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import BooleanField, SelectChoice, SelectField, StringField
@@ -47,7 +46,7 @@ def index() -> ResponseReturnValue:
                 db(), actor(), form.data["name"], course_id, form.read_only.data
             )
             return render_template("account/new_token.html", secret=secret)
-    return form_page("account/tokens.html", form, tokens=own, format_date=format_date)
+    return form_page("account/tokens.html", form, tokens=own)
 
 
 @blueprint.route("/<int:token_id>/revoke", methods=["GET", "POST"])

@@ -19,8 +19,7 @@ from quizapp.web.language import lang, say
 from quizapp.web.own_numbers.labels import label_of, option_label
 from quizapp.web.own_numbers.notations import Choice, Layers, Notation, Switch, notation_for
 
-_EXAMPLE, _REDRAW = "own-example", "own-redraw"
-_ONE_LINE = msg("A 1D signal goes on one line. A second line is a second channel.")
+_EXAMPLE, _LEVEL, _REDRAW = "own-example", "own-level", "own-redraw"
 
 
 class OwnNumbers:
@@ -34,8 +33,10 @@ class OwnNumbers:
         givens: object = None,
         typed: MultiDict[str, str] | None = None,
     ) -> None:
+        asked = typed and (typed.get(_REDRAW) or typed.get(_LEVEL))
+        self.level = next((each for each in LEVELS if str(each) == asked), level)
+        """That of the example."""
         if typed and _REDRAW in typed:
-            level = next((each for each in LEVELS if typed[_REDRAW] == str(each)), level)
             givens = typed = None
         elif typed and _EXAMPLE in typed:
             givens = exact_json.loads(typed[_EXAMPLE])
@@ -43,7 +44,7 @@ class OwnNumbers:
             typed = None
         self.family, self.axes = family, conventions.axes
         self.example: Model = (
-            draw_task(family, level, secrets.token_hex(8), conventions.flip)
+            draw_task(family, self.level, secrets.token_hex(8), conventions.flip)
             if givens is None
             else family.task(givens)
         ).givens
@@ -84,10 +85,15 @@ class OwnNumbers:
                 SelectChoice(option, say(option_label(option))) for option in notation.options
             ]
             return SelectField(label, choices=choices, default=text)
-        is_signal = name == "input" and _space_of(self.example) == "1D"
-        hint = _ONE_LINE if is_signal else notation.hint
         kind = TextAreaField if notation.has_lines else StringField
-        return kind(label, default=text, description=say(hint or ""))
+        return kind(label, default=text, description=say(self._hint(name, notation) or ""))
+
+    def _hint(self, name: str, notation: Notation) -> Message | None:
+        if name == "stride" and getattr(self.example, name) is None:
+            return msg("Left empty, it is the window size.")
+        if notation.has_lines and _space_of(self.example) == "1D":
+            return msg("In 1D, all numbers go on one line. A second line is a second channel.")
+        return notation.hint
 
     def _read(self) -> Task | None:
         values = dict(self.example)

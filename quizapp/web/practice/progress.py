@@ -1,8 +1,5 @@
 """A learner's own page: what they can do, what trips them up, and what they have done."""
 
-from functools import partial
-
-from babel.dates import format_date
 from flask import Blueprint, render_template, request
 
 from quizapp import clock
@@ -15,7 +12,6 @@ from quizapp.store.tables.tasks import StoredTask
 from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
 from quizapp.web.identity import visitor
-from quizapp.web.language import lang
 from quizapp.web.practice.home import course_at_hand
 from quizapp.web.practice.timeline import timeline
 
@@ -45,7 +41,6 @@ def show() -> str:
         past=past,
         older=older,
         now=now,
-        day=partial(format_date, locale=lang()),
     )
 
 

@@ -15,7 +15,8 @@ from quizapp.web.context import db
 from quizapp.web.identity import actor
 from quizapp.web.own_numbers import OwnNumbers
 from quizapp.web.submissions import refusals_at
-from quizapp.web.teacher.assignment_form import AssignmentForm, Row, form_data, item_of, row_of
+from quizapp.web.teacher.assignment_form import AssignmentForm, form_data
+from quizapp.web.teacher.task_rows import rearranged, row_of, values_in
 
 
 class Editor:
@@ -35,12 +36,10 @@ class Editor:
         """Gives the assignment once it is saved."""
         if self.form.save.data:
             return self._save()
-        if (removed := self._row_number("remove")) is not None:
-            self.form.edit_rows(lambda rows: rows.pop(removed))
-        elif raised := self._row_number("raise"):
-            self.form.edit_rows(lambda rows: rows.insert(raised - 1, rows.pop(raised)))
+        if (rows := rearranged(self.form.rows.data)) is not None:
+            self.form.set_rows(rows)
         elif "pin" in request.form and "own-cancel" not in request.form:
-            self._pin(self._row_number("pin"))
+            self._pin(request.form.get("pin", len(self.form.rows), type=int))
         return None
 
     def _first_data(self) -> dict[str, Any]:
@@ -59,28 +58,19 @@ class Editor:
                 return change_assignment(db(), actor(), self.assignment.id, self.form.settings())
         return None
 
-    def _pin(self, number: int | None) -> None:
-        """Own numbers for that row, or for a new one."""
-        form = self.form
-        if number is None:
-            item = Item.parse({"family": form.own_family.data, "level": form.own_level.data})
+    def _pin(self, at: int) -> None:
+        """Own numbers for that row, or for a new one after the last."""
+        form, rows = self.form, self.form.rows.data
+        if at == len(rows):
+            item = Item.parse({"family": form.own_family.data})
+        elif at in range(len(rows)):
+            item = Item.parse(values_in(rows[at]))
         else:
-            item = item_of(form.rows.data[number])
+            raise NotFound
         family = find_family(item.family)
         own = OwnNumbers(family, item.level, self.course.conventions, item.givens, request.form)
-        if "own-keep" not in request.form or own.task is None:
+        if "own-keep" in request.form and own.task:
+            pinned = item.but(givens=own.task.givens, level=own.level)
+            form.set_rows([*rows[:at], row_of(pinned), *rows[at + 1 :]])
+        else:
             self.own = own
-            return
-        pinned = row_of(item.but(givens=own.task.givens))
-
-        def put(rows: list[Row]) -> None:
-            at = len(rows) if number is None else number
-            rows[at : at + 1] = [pinned]
-
-        form.edit_rows(put)
-
-    def _row_number(self, button: str) -> int | None:
-        number = request.form.get(button, type=int)
-        if number is not None and number not in range(len(self.form.rows)):
-            raise NotFound
-        return number

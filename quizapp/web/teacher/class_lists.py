@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from flask import request
 
-from quizapp.classroom.rosters.vocabulary import folded
+from quizapp.classroom.names import matching
 from quizapp.store.tables.courses import Member
 
 _PAGE_SIZE = 50
@@ -24,8 +24,7 @@ class ClassList:
     @classmethod
     def asked_for(cls, students: Sequence[Member]) -> Self:
         search = request.args.get("search", "")[:100]
-        for word in map(folded, search.split()):
-            students = [s for s in students if word in folded(f"{s.name} {s.student_id or ''}")]
+        students = matching(students, search)
         pages = math.ceil(len(students) / _PAGE_SIZE)
         page = max(1, min(request.args.get("page", 1, type=int), pages))
         return cls(students[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE], search, page, pages)

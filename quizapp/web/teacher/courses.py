@@ -11,6 +11,7 @@ from quizapp.classroom.courses import CourseSettings
 from quizapp.classroom.names import required_name, tidy_name
 from quizapp.families import FAMILY_IDS, all_families
 from quizapp.store.tables.courses import Course
+from quizapp.tasks.conventions import Conventions
 from quizapp.text import LANGUAGES, Refusal, msg
 from quizapp.web.context import db
 from quizapp.web.forms import Form, Label
@@ -21,8 +22,21 @@ from quizapp.web.submissions import checked_by, form_page, refusals_at
 
 blueprint = Blueprint("courses", __name__, url_prefix="/courses")
 
-FLIPS = {"": None, "no": False, "yes": True}
+_FLIPS = {"": None, "no": False, "yes": True}
 _LIKELY_ZONES = {"en": "UTC", "de": "Europe/Berlin", "pl": "Europe/Warsaw"}
+
+
+def every_family() -> list[SelectChoice]:
+    return [SelectChoice(family.id, say(family.title)) for family in all_families()]
+
+
+def conventions_shown(conventions: Conventions) -> dict[str, str]:
+    flip = next(key for key, value in _FLIPS.items() if value is conventions.flip)
+    return {"flip": flip, "axes": conventions.axes}
+
+
+def conventions_chosen(form: Form) -> Conventions:
+    return Conventions(flip=_FLIPS[form.flip.data], axes=form.axes.data)
 
 
 class NameForm(Form):
@@ -59,15 +73,11 @@ class CourseForm(NameForm):
             SelectChoice("hwc", say(msg("Channels last, as in Keras"))),
         ],
     )
-    families = SelectMultipleField(
-        Label(msg("Task families to practise")),
-        choices=lambda: [SelectChoice(family.id, say(family.title)) for family in all_families()],
-    )
+    families = SelectMultipleField(Label(msg("Task families in this course")), choices=every_family)
 
     @classmethod
     def showing(cls, settings: CourseSettings) -> "CourseForm":
-        flip = next(key for key, value in FLIPS.items() if value is settings.conventions.flip)
-        shown = {"flip": flip, "axes": settings.conventions.axes}
+        shown = conventions_shown(settings.conventions)
         return cls(data={**dict(settings), **shown, "families": settings.families or FAMILY_IDS})
 
     def settings(self) -> CourseSettings:
@@ -76,7 +86,7 @@ class CourseForm(NameForm):
         return CourseSettings.parse(
             {
                 **{name: self[name].data for name in ("name", "lang", "time_zone")},
-                "conventions": {"flip": FLIPS[self.flip.data], "axes": self.axes.data},
+                "conventions": conventions_chosen(self),
                 "families": None if set(chosen) == set(FAMILY_IDS) else chosen,
             }
         )

@@ -1,5 +1,7 @@
 """An assignment's results: of the class, of one student, of one attempt. And their correction."""
 
+from functools import partial
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import StringField
@@ -10,7 +12,7 @@ from quizapp.classroom.access import taught_course
 from quizapp.classroom.assignments import editable_assignment, taught_assignment
 from quizapp.classroom.changes import MAX_REASON, changes_to
 from quizapp.classroom.deadlines import phase
-from quizapp.classroom.rules import rules_for
+from quizapp.classroom.rules import assignment_rules, rules_for
 from quizapp.classroom.tasks import task_of
 from quizapp.families import all_mistakes
 from quizapp.store.tables.assignments import Assignment
@@ -23,6 +25,7 @@ from quizapp.web.identity import actor
 from quizapp.web.language import tell
 from quizapp.web.submissions import form_page, refusals_at
 from quizapp.web.teacher.assignment_form import SOLUTIONS, local_time, time_field
+from quizapp.web.teacher.class_lists import ClassList
 
 blueprint = Blueprint("results", __name__)
 
@@ -60,7 +63,7 @@ def assignment_page(assignment: Assignment) -> str:
         assignment=assignment,
         phase=phase(assignment),
         solutions=SOLUTIONS[assignment.solutions],
-        students=students,
+        listing=ClassList.asked_for(students),
         scores=column,
         summary=results.summarise(column.values()),
         tasks=results.task_summaries(db(), assignment),
@@ -105,6 +108,7 @@ def student(assignment_id: int, member_id: int) -> ResponseReturnValue:
         due_at=due_at,
         score=scores.score_of(db(), assignment, member),
         work=results.work_of(db(), assignment, member),
+        rules_of=partial(assignment_rules, assignment),
         changes=changes_to(db(), assignment, member),
     )
 

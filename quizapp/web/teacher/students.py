@@ -1,7 +1,5 @@
 """A course's students: its code, its list, and each one's entry."""
 
-from math import ceil
-
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import StringField
@@ -19,10 +17,9 @@ from quizapp.web.handouts import Handout
 from quizapp.web.identity import actor
 from quizapp.web.language import tell
 from quizapp.web.submissions import checked_by, form_page, refusals_at
+from quizapp.web.teacher.class_lists import ClassList
 
 blueprint = Blueprint("students", __name__, url_prefix="/courses/<int:course_id>/students")
-
-PAGE_SIZE = 100
 
 
 class StudentForm(Form):
@@ -40,20 +37,15 @@ class StudentForm(Form):
 @blueprint.get("")
 @allow(Who.TEACHER)
 def index(course_id: int) -> str:
-    course, search = taught_course(db(), actor(), course_id), request.args.get("search", "")
-    found = members.list_members(db(), actor(), course_id, search)
-    pages = max(1, ceil(len(found) / PAGE_SIZE))
-    page = min(max(1, request.args.get("page", 1, type=int)), pages)
+    course = taught_course(db(), actor(), course_id)
+    students = members.students_of(db(), course)
     return render_template(
         "teacher/students.html",
         course=course,
         handout=course.join_code and Handout(course.join_code),
-        search=search,
-        found=found,
-        shown=found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE],
-        page=page,
-        pages=pages,
-        awaiting=set(filter(recovery.awaits_slip, found)),
+        students=students,
+        listing=ClassList.asked_for(students),
+        awaiting=set(filter(recovery.awaits_slip, students)),
     )
 
 

@@ -34,6 +34,7 @@ from quizapp.web.guard import Who, allow
 from quizapp.web.identity import actor, actor_or_new_guest, visitor
 from quizapp.web.language import lang, tell
 from quizapp.web.own_numbers import OwnNumbers
+from quizapp.web.teacher.task_rows import rearranged
 from quizapp.web.teacher.worksheets.forms import PlanForm
 
 blueprint = Blueprint("builder", __name__, url_prefix="/worksheets")
@@ -129,11 +130,8 @@ class Builder:
             used = {row["family"] for row in rows}
             family = next((each for each in all_families() if each.id not in used), None)
             self.form.set_rows([*rows, {"family": (family or all_families()[0]).id}])
-        elif (removed := request.form.get("remove", -1, type=int)) in range(len(rows)):
-            self.form.set_rows(rows[:removed] + rows[removed + 1 :])
-        elif (raised := request.form.get("raise", -1, type=int)) in range(1, len(rows)):
-            rows.insert(raised - 1, rows.pop(raised))
-            self.form.set_rows(rows)
+        elif (changed := rearranged(rows)) is not None:
+            self.form.set_rows(changed)
         elif "roster" in request.form:
             course_id = request.form.get("roster-course", 0, type=int)
             names = starting.class_list(db(), actor(), course_id)

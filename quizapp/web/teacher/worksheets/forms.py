@@ -1,10 +1,8 @@
 """The builder's form, which stands for a plan, and the form that asks for files."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from collections.abc import Iterable
 
-import wtforms
 from flask import current_app
 from itsdangerous import BadSignature, Signer
 from wtforms import (
@@ -14,31 +12,30 @@ from wtforms import (
     HiddenField,
     IntegerField,
     RadioField,
-    SelectChoice,
     SelectField,
     SelectMultipleField,
     StringField,
     TextAreaField,
 )
-from wtforms.validators import Length, NumberRange, Optional
+from wtforms.validators import Length, Optional
 
 from quizapp.classroom.names import tidy_name
 from quizapp.classroom.worksheets.exports import CONTENT_NAMES, PAPER_FORMATS
-from quizapp.families import all_families, find_family
 from quizapp.maths import exact_json
 from quizapp.sheets import plan as limits
 from quizapp.sheets.drafts import Draft
 from quizapp.sheets.options import ExportOptions, Format
 from quizapp.sheets.plan import Plan, PlanSlot
-from quizapp.tasks.family import LEVELS
 from quizapp.text import Message, Refusal, Sayable, msg
-from quizapp.web.forms import Form, Label
-from quizapp.web.language import say
+from quizapp.web.forms import Form, Label, WholeNumber, choices_of
 from quizapp.web.submissions import checked_by
-from quizapp.web.teacher.courses import FLIPS, CourseForm
-
-KeyT = TypeVar("KeyT", bound=str)
-Row = dict[str, Any]
+from quizapp.web.teacher.courses import (
+    CourseForm,
+    conventions_chosen,
+    conventions_shown,
+    every_family,
+)
+from quizapp.web.teacher.task_rows import Row, RowForm, row_of, values_in
 
 FORMAT_NAMES: dict[Format, Sayable] = {
     "pdf": "PDF",
@@ -61,10 +58,6 @@ _BUNDLES: dict[str, Message] = {
 }
 
 
-def _choices(labels: Mapping[KeyT, Sayable]) -> Callable[[], list[SelectChoice]]:
-    return lambda: [SelectChoice(value, say(label)) for value, label in labels.items()]
-
-
 def _names(typed: str) -> list[str]:
     return list(filter(None, map(tidy_name, typed.splitlines())))
 
@@ -74,31 +67,11 @@ def _composed(typed: str | None) -> str:
     return unicodedata.normalize("NFC", typed or "").replace("\r\n", "\n").strip()
 
 
-class SlotForm(wtforms.Form):
-    Meta = Form.Meta
-
-    family = SelectField(
-        Label(msg("Task family")),
-        choices=lambda: [SelectChoice(family.id, say(family.title)) for family in all_families()],
-    )
-    level = SelectField(
-        Label(msg("Level")), choices=[SelectChoice(str(n)) for n in LEVELS], coerce=int, default=1
-    )
-    count = IntegerField(
-        Label(msg("How many")), [NumberRange(1, limits.MAX_TASKS_ON_SHEET)], default=1
-    )
+class SlotForm(RowForm):
+    family = SelectField(Label(msg("Task family")), choices=every_family)
     points = IntegerField(
-        Label(msg("Points each")), [Optional(), NumberRange(0, limits.MAX_POINTS)]
+        Label(msg("Points each")), [Optional(), WholeNumber(0, limits.MAX_POINTS)]
     )
-    exposing = SelectField(Label(msg("Mistake to look for")), default="")
-    givens = HiddenField()
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        mistakes = {each.id: each.title for each in find_family(self.family.data or "").recognises}
-        self.exposing.choices = _choices({"": msg("No particular one"), **mistakes})()
-        if self.exposing.data not in mistakes:  # It belonged to the family that was chosen before.
-            self.exposing.data = ""
 
 
 class TitleForm(Form):
@@ -112,9 +85,9 @@ class PlanForm(TitleForm):
     )
     lang, flip, axes = CourseForm.lang, CourseForm.flip, CourseForm.axes
     paper = SelectField(
-        Label(msg("Paper size")), choices=_choices({"a4": "A4", "letter": "US Letter"})
+        Label(msg("Paper size")), choices=choices_of({"a4": "A4", "letter": "US Letter"})
     )
-    copies = RadioField(Label(msg("Variants")), choices=_choices(_COPIES))
+    copies = RadioField(Label(msg("Variants")), choices=choices_of(_COPIES))
     variants = IntegerField(Label(msg("Number of variants")), [Optional()], default=4)
     students = TextAreaField(Label(msg("Names, one on each line")), [checked_by(_names)])
     with_codes = BooleanField(Label(msg("Print a code with which students check their answers")))
@@ -132,9 +105,8 @@ class PlanForm(TitleForm):
                     name: getattr(plan, name) for name in ("title", "instructions", "lang", "paper")
                 },
                 **({} if few else {"variants": count}),
-                "rows": list(map(_row, plan.slots)),
-                "flip": next(key for key, flip in FLIPS.items() if flip is plan.conventions.flip),
-                "axes": plan.conventions.axes,
+                "rows": list(map(row_of, plan.slots)),
+                **conventions_shown(plan.conventions),
                 "copies": "named" if names else str(count) if few else "many",
                 "students": "\n".join(names),
                 "with_codes": with_codes,
@@ -155,7 +127,7 @@ class PlanForm(TitleForm):
         self.rows.process(None, list(rows))
 
     def set_slots(self, slots: Iterable[PlanSlot]) -> None:
-        self.set_rows(map(_row, slots))
+        self.set_rows(map(row_of, slots))
 
     def plan(self) -> Plan:
         data = self.data
@@ -163,8 +135,8 @@ class PlanForm(TitleForm):
             {
                 **{name: data[name] for name in ("title", "instructions", "lang", "paper")},
                 **self._copies(),
-                "slots": list(map(_slot, data["rows"])),
-                "conventions": {"flip": FLIPS[data["flip"]], "axes": data["axes"]},
+                "slots": list(map(values_in, data["rows"])),
+                "conventions": conventions_chosen(self),
             }
         )
 
@@ -185,21 +157,12 @@ def _signer() -> Signer:
     return Signer(current_app.config["SECRET_KEY"], salt="draft")
 
 
-def _row(slot: PlanSlot) -> Row:
-    return {**dict(slot), "givens": slot.givens and exact_json.dumps(slot.givens)}
-
-
-def _slot(row: Row) -> Row:
-    givens = exact_json.loads(row["givens"]) if row["givens"] else None
-    return {**row, "givens": givens, "exposing": row["exposing"] or None}
-
-
 class ExportForm(Form):
-    format = SelectField(Label(msg("Format")), choices=_choices(FORMAT_NAMES), default="pdf")
+    format = SelectField(Label(msg("Format")), choices=choices_of(FORMAT_NAMES), default="pdf")
     contents = SelectMultipleField(
-        Label(msg("What to print")), choices=_choices(CONTENT_NAMES), default=["sheets", "key"]
+        Label(msg("What to print")), choices=choices_of(CONTENT_NAMES), default=["sheets", "key"]
     )
-    bundle = RadioField(Label(msg("Files")), choices=_choices(_BUNDLES), default="separate")
+    bundle = RadioField(Label(msg("Files")), choices=choices_of(_BUNDLES), default="separate")
     duplex = BooleanField(Label(msg("For double-sided printing: start each sheet on a fresh leaf")))
 
     def exports(self) -> list[ExportOptions]:
