@@ -5,6 +5,7 @@ import socket
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from sqlalchemy import ColumnElement, String, cast, func, insert, null, select
 from sqlalchemy.orm import Session
@@ -53,7 +54,7 @@ def add_history(db: Session, seeded: SeededClass, attempts: int) -> None:
     db.commit()
 
 
-def _copy(db: Session, table: type[Table], which: ColumnElement[bool], **changes: object) -> None:
+def _copy(db: Session, table: type[Table], which: ColumnElement[bool], **changes: Any) -> None:
     columns = {column.name: column for column in table.__table__.columns} | changes
     db.execute(insert(table).from_select(list(columns), select(*columns.values()).where(which)))
 

@@ -175,7 +175,7 @@ def _entries(assignment: Assignment, tasks: dict[int | None, StoredTask]) -> lis
 
 def _entry(assignment: Assignment, slot: Slot, tasks: dict[int | None, StoredTask]) -> Entry:
     stored = tasks.get(slot.id)
-    return Entry(slot, stored, stored and assignment_rules(assignment, stored))
+    return Entry(slot, stored, assignment_rules(assignment, stored) if stored else None)
 
 
 def _draw(

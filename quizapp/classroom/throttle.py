@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cache
 from math import ceil
 
-from sqlalchemy import case, select
+from sqlalchemy import Executable, bindparam, case, select
 from sqlalchemy.orm import Session
 
 from quizapp import clock
 from quizapp.classroom.errors import Throttled
 from quizapp.classroom.fingerprints import fingerprint
-from quizapp.store.database import upsert
+from quizapp.store.database import Upserter, run, upserter
 from quizapp.store.tables.site import Tally
 from quizapp.text import plural
 
@@ -31,17 +32,9 @@ class Limit:
 
     def count(self, db: Session, *subject: str | int, amount: int = 1) -> tuple[int, datetime]:
         """Only counts. Gives the tally and the end of its period."""
-        now = clock.now()
-        first = upsert(db, Tally).values(
-            key=fingerprint(db, self.name, *subject), count=amount, expires_at=now + self.per
-        )
-        is_over = Tally.expires_at <= now
-        later = {
-            "count": case((is_over, amount), else_=Tally.count + amount),
-            "expires_at": case((is_over, first.excluded.expires_at), else_=Tally.expires_at),
-        }
-        counted = first.on_conflict_do_update(index_elements=["key"], set_=later)
-        count, until = db.execute(counted.returning(Tally.count, Tally.expires_at)).one()
+        now, key = clock.now(), fingerprint(db, self.name, *subject)
+        first = {"key": key, "count": amount, "expires_at": now + self.per}
+        count, until = run(db, _counting(upserter(db)), now=now, **first).one()
         return count, until
 
     def refusal(self, db: Session, *subject: str | int) -> Throttled | None:
@@ -54,6 +47,17 @@ class Limit:
             )
         )
         return None if until is None else _wait(until)
+
+
+@cache
+def _counting(upsert: Upserter) -> Executable:
+    first, is_over = upsert(Tally), Tally.expires_at <= bindparam("now")
+    later = {
+        "count": case((is_over, 0), else_=Tally.count) + first.excluded["count"],
+        "expires_at": case((is_over, first.excluded.expires_at), else_=Tally.expires_at),
+    }
+    counted = first.on_conflict_do_update(index_elements=["key"], set_=later)
+    return counted.returning(Tally.count, Tally.expires_at)
 
 
 def _wait(until: datetime) -> Throttled:

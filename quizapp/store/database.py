@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from sqlalchemy import (
     URL,
+    CursorResult,
     Engine,
     Executable,
     bindparam,
@@ -29,6 +30,8 @@ from quizapp.store.columns import Table
 from quizapp.store.sqlite import FOR_UPDATE, QueueingConnection
 from quizapp.store.storable import refuse_unstorable_values
 from quizapp.store.tables.secrets import Secret
+
+Upserter: TypeAlias = Callable[[type[Table]], sqlite.Insert | postgresql.Insert]
 
 SQLITE_FILE = "quizapp.sqlite3"
 OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
@@ -107,14 +110,13 @@ def session_factory(engine: Engine) -> sessionmaker[Session]:
 
 def lock(db: Session, row: Table) -> None:
     """Keeps other writers from the row until the commit, and brings it and its lists up to date."""
-    db.flush()
+    db.flush()  # A new row gets its key.
     mapper, key = inspect(type(row)), inspect(row).identity or ()
     values = {column.name: value for column, value in zip(mapper.primary_key, key, strict=True)}
-    now = db.connection().execute(_locking(type(row)), values).first()
-    if now != tuple(getattr(row, column.name) for column in mapper.columns):
+    now = run(db, _locking(type(row)), **values).first()
+    known = tuple(getattr(row, column.name) for column in mapper.columns)
+    if now != known or any(relation.uselist for relation in mapper.relationships):
         db.refresh(row)
-    elif lists := [relation.key for relation in mapper.relationships if relation.uselist]:
-        db.expire(row, lists)
 
 
 @cache
@@ -127,13 +129,23 @@ def _locking(table: type[Table]) -> Executable:
 
 def upsert(db: Session, table: type[Table]) -> sqlite.Insert | postgresql.Insert:
     """An insert that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    dialect: Any = sqlite if db.get_bind().dialect.name == "sqlite" else postgresql
-    insert: sqlite.Insert | postgresql.Insert = dialect.insert(table)
-    return insert
+    return upserter(db)(table)
+
+
+def upserter(db: Session) -> Upserter:
+    """For a cached function that builds an upsert, which takes far longer than running it."""
+    return sqlite.insert if db.get_bind().dialect.name == "sqlite" else postgresql.insert
+
+
+def run(db: Session, statement: Executable, **values: object) -> CursorResult[*tuple[Any, ...]]:
+    """Runs a statement that was built beforehand, without the ORM's detours."""
+    db.flush()
+    return db.connection().execute(statement, values)
 
 
 def secret(db: Session, name: str, generate: Callable[[], str]) -> str:
     """The installation's secret of that name, generated on first use."""
-    if db.get(Secret, name) is None:
-        db.execute(upsert(db, Secret).values(name=name, value=generate()).on_conflict_do_nothing())
+    if known := db.get(Secret, name):
+        return known.value
+    db.execute(upsert(db, Secret).values(name=name, value=generate()).on_conflict_do_nothing())
     return db.get_one(Secret, name).value

@@ -2,14 +2,15 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from functools import cache
 
-from sqlalchemy import delete, select
+from sqlalchemy import Executable, delete, select
 from sqlalchemy.orm import Session
 
 from quizapp import clock
 from quizapp.classroom.jobs.kinds import Kind
 from quizapp.store.columns import random_key
-from quizapp.store.database import upsert
+from quizapp.store.database import Upserter, run, upsert, upserter
 from quizapp.store.tables.jobs import Job
 
 
@@ -23,8 +24,14 @@ def enqueue(
 ) -> None:
     """Replaces the job of that kind and key. If that one is running, it runs again afterwards."""
     request = _request(arguments or {}, at)
-    insert = upsert(db, Job).values(kind=kind.name, key=key or random_key(), **request)
-    db.execute(insert.on_conflict_do_update(index_elements=[Job.kind, Job.key], set_=request))
+    run(db, _replacing(upserter(db), *request), kind=kind.name, key=key or random_key(), **request)
+
+
+@cache
+def _replacing(upsert: Upserter, *columns: str) -> Executable:
+    new = upsert(Job)
+    replaced = {name: new.excluded[name] for name in columns}
+    return new.on_conflict_do_update(index_elements=[Job.kind, Job.key], set_=replaced)
 
 
 def start_periodic(db: Session, kinds: Collection[Kind]) -> None:

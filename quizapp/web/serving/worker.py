@@ -37,7 +37,6 @@ def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
     # has it back: by default for 5 ms each time.
     sys.setswitchinterval(0.001)
     gc.freeze()
-    gc.set_threshold(20_000)  # Nearly all that a request makes is freed without the collector.
     atexit.register(_leave, engine)
     if settings.trusted_proxies:
         return Gateway(wrap_wsgi_with_proxy_headers(app, [*settings.trusted_proxies])), invitation
