@@ -16,7 +16,7 @@ from tests.support.valid_requests import BODIES, seed_arguments
 from tests.support.world import seed_world
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf-8")
-EXAMPLES = int(os.environ.get("QUIZAPP_TEST_API_EXAMPLES", "3"))
+EXAMPLES = int(os.environ.get("QUIZAPP_TEST_API_EXAMPLES", 20 if os.environ.get("CI") else 2))
 
 
 def test_the_spec_needs_no_token_and_holds_every_route(app):
@@ -85,7 +85,9 @@ def test_the_page_works_without_any_other_host(db, site, new_page):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not all(map(shutil.which, ("bash", "curl", "jq"))), reason="needs curl and jq")
+@pytest.mark.skipif(
+    not all(map(shutil.which, ("bash", "curl", "jq"))), reason="No bash, curl or jq"
+)
 def test_the_guides_examples_print_what_it_says(start_server, settings, tmp_path):
     """In the guide's `sh` blocks, a line that begins with `# ` is output."""
     script = "".join(re.findall(r"```sh\n(.*?)```", GUIDE, re.DOTALL))

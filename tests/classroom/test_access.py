@@ -73,3 +73,11 @@ def test_a_sign_in_for_one_course_administers_nothing(app, db):
     reaches = (None, add_course(db, admin).id)
     replies = [Visitor(app, admin, reach).get("/admin/platforms") for reach in reaches]
     assert [reply.status_code for reply in replies] == [200, 403]
+
+
+def test_a_sign_in_ends_after_twelve_hours(app, teacher, pass_time):
+    visitor, reached = Visitor(app, teacher), []
+    for hours in (11, 2):
+        pass_time(hours=hours)
+        reached.append(visitor.get("/courses").request.path)
+    assert reached == ["/courses", "/sign-in"]

@@ -61,6 +61,13 @@ def test_a_picker_offers_only_its_own_course(campus):
     assert tess.post(picker.request.path, {"assignment": assignment.id}).status_code == 404
 
 
+def test_a_picker_is_for_its_own_teacher_in_its_own_course(campus):
+    campus.platform.users["theo"] = "Instructor"
+    url = campus.launch("tess")[1].request.path
+    others = [campus.launch("theo")[0], campus.launch("tess", context="c2")[0]]
+    assert [one.post(url, {"family": "all"}).status_code for one in others] == [404, 404]
+
+
 def test_a_copied_course_gets_its_own_assignment_and_nothing_else(campus, db):
     old, original = campus.graded_activity(due_at="2100-01-01T10:00")
     answer(db, begin(db, campus.member("ada").person, original)[0])

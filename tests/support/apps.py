@@ -55,9 +55,19 @@ def unused_settings(tmp_path):
         yield Settings(tmp_path / "unused", url)
 
 
+@pytest.fixture(scope="session")
+def compiled_statements(empty_data_dir, database_url):
+    """SQLAlchemy's cache, with the dialect that is part of its keys."""
+    with closing(connect(Settings(empty_data_dir, database_url))) as engine, engine.connect():
+        return {}, engine.dialect
+
+
 @pytest.fixture
-def engine(settings):
+def engine(settings, compiled_statements):
+    """Spares each test compiling the same statements again."""
     engine = connect(settings)
+    cache, engine.dialect = compiled_statements
+    engine.update_execution_options(compiled_cache=cache)
     yield engine
     engine.dispose()
 
