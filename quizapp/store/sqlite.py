@@ -32,7 +32,7 @@ class QueueingConnection(sqlite3.Connection):
                 self.execute("PRAGMA journal_mode=WAL")
             finally:
                 self._pass_turn_on()
-        for pragma in ("synchronous=FULL", "foreign_keys=ON"):
+        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
             self.execute(f"PRAGMA {pragma}")
 
     def begin_writing(self) -> None:

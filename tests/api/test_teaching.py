@@ -14,7 +14,7 @@ from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.tasks import Attempt, StoredTask
 from tests.support.accounts import PASSWORD, is_signed_in
-from tests.support.assignments import begin
+from tests.support.assignments import answer, begin
 from tests.support.scripts import FLIPPED, OWN_TASK
 from tests.support.visitors import Visitor
 
@@ -107,6 +107,15 @@ def test_corrections_change_the_grades_and_leave_a_record(api, course, homework)
     )
     record = [(one["kind"], one["reason"]) for one in api("GET", f"{assignment}/changes")["items"]]
     assert record == [("edit", ""), ("extension", ""), ("override", "Ill"), ("void", "")]
+
+
+def test_a_students_attempts_come_in_pages(api, db, course, homework):
+    answer(db, db.scalar(select(StoredTask).where(StoredTask.tries > 0)))
+    url = f"{course}/members/{homework[1]}/attempts?limit=1"
+    first = api("GET", url)
+    last = api("GET", f"{url}&cursor={first['next']}")
+    assert [one["score"] for one in first["items"] + last["items"]] == [1, 0]
+    assert last["next"] is None
 
 
 def test_the_dashboard_leads_to_the_attempt(api, course, homework):

@@ -12,7 +12,7 @@ _PAGE_SIZE = 50
 
 
 def attempts_of(
-    db: Session, student: Member, before: int | None = None
+    db: Session, student: Member, before: int | None = None, size: int = _PAGE_SIZE
 ) -> tuple[Sequence[tuple[Attempt, StoredTask]], int | None]:
     """A page, the latest first, and the `before` of the next page, if any."""
     query = select(Attempt, StoredTask).join(StoredTask)
@@ -20,5 +20,5 @@ def attempts_of(
     if before is not None:
         query = query.where(Attempt.id < before)
     query = query.options(selectinload(Attempt.diagnoses), selectinload(StoredTask.assignment))
-    found = db.execute(query.order_by(Attempt.id.desc()).limit(_PAGE_SIZE + 1)).all()
-    return found[:_PAGE_SIZE], found[_PAGE_SIZE - 1][0].id if len(found) > _PAGE_SIZE else None
+    found = db.execute(query.order_by(Attempt.id.desc()).limit(size + 1)).all()
+    return found[:size], found[size - 1][0].id if len(found) > size else None

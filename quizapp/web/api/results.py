@@ -8,6 +8,8 @@ from pydantic import Field
 from quizapp.classroom import adjustments, results, scores
 from quizapp.classroom.assignments import taught_assignment
 from quizapp.classroom.attempts import grade_of
+from quizapp.classroom.members import find_member
+from quizapp.classroom.reports.history import attempts_of
 from quizapp.classroom.tasks import task_of
 from quizapp.render.questions import view_question
 from quizapp.render.views import QuestionView
@@ -89,6 +91,11 @@ class FullAnswerView(AnswerView):
     grade: GradeView
 
 
+class PastAnswerView(AnswerView):
+    family: str
+    assignment_id: int | None = Field(description="Null for practice.")
+
+
 class ExtensionRequest(Reasoned):
     due_at: datetime | None = Field(description="Null takes the extension back.")
 
@@ -128,6 +135,18 @@ def override_score(assignment_id: int, member_id: int, body: OverrideRequest) ->
     """Set a student's points by hand."""
     adjustments.override_score(db(), actor(), assignment_id, member_id, body.points, body.reason)
     return get_result(assignment_id, member_id)
+
+
+@blueprint.operation("GET /courses/<int:course_id>/members/<int:member_id>/attempts")
+def list_members_attempts(course_id: int, member_id: int, query: Paging) -> Page[PastAnswerView]:
+    """List every answer that a student gave in the course, the latest first."""
+    student = find_member(db(), actor(), course_id, member_id)
+    found, before = attempts_of(db(), student, int(query.cursor) or None, query.limit)
+    items = [
+        PastAnswerView.of(attempt, family=stored.family, assignment_id=stored.assignment_id)
+        for attempt, stored in found
+    ]
+    return Page.model_construct(items=items, next=str(before) if before else None)
 
 
 @blueprint.operation("GET /attempts/<int:attempt_id>")
