@@ -27,15 +27,10 @@ def test_a_teacher_builds_an_assignment_that_a_student_then_opens(campus, db):
     assert made.maximum == 3
 
 
-def test_a_deadline_is_suggested_and_the_teacher_is_told_if_there_is_none(campus):
+def test_a_deadline_is_suggested(campus):
     tess, picker = campus.launch("tess")
     (due_at,) = page(tess.get(f"{picker.request.path}/new")).xpath("//input[@name='due_at']/@value")
     assert due_at.endswith("T23:59")
-    activity, _ = campus.graded_activity()
-    told = [
-        "Without a deadline" in campus.launch(user, activity)[1].text for user in ("tess", "ada")
-    ]
-    assert told == [True, False]
 
 
 def test_free_practice_has_no_grade_and_starts_with_one_click(campus, db):

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from quizapp import clock
 from quizapp.classroom import adjustments, attempts, homework, regrading
 from quizapp.classroom.access import Actor
+from quizapp.classroom.lms.abandoned import keep_abandoned_answers
 from quizapp.classroom.tasks import task_of
 from quizapp.lti import calls
 from quizapp.store.tables.jobs import Job
@@ -70,6 +71,17 @@ def test_a_kept_answer_is_sent_before_the_deadline(term, db):
     homework.keep_answer(db, term.tasks[0])
     db.commit()
     assert term.grade_after(seconds=2) == (round(share, 2), 2)
+
+
+def test_without_a_deadline_an_abandoned_answer_is_kept_and_sent_after_a_week(term, db):
+    term.assignment.due_at = None
+    db.commit()
+    share = answer(db, term.tasks[0], wrong_cells=1).score
+    for days, points in ((6, 0), (1, round(share, 2))):
+        term.pass_time(days=days)
+        term.campus.work(keep_abandoned_answers)
+        assert term.grade_after(seconds=2) == (points, 2)
+    assert answer(db, term.tasks[1]).score == 1
 
 
 @on_both

@@ -30,11 +30,6 @@ _LINK, _ASSIGNMENT = bindparam("link", type_=Integer), bindparam("assignment", t
 _LINKS = select(Link).filter_by(assignment_id=_ASSIGNMENT).order_by(Link.id)
 
 
-def may_hold_marks_back(assignment: Assignment) -> bool:
-    """For good, if a student just leaves a task open."""
-    return assignment.due_at is None and assignment.tries > 1
-
-
 def owe_scores(db: Session, assignment: Assignment, person_ids: Collection[int] | None) -> None:
     if assignment.course.from_lms:
         for link in db.scalars(_LINKS, {"assignment": assignment.id}).all():

@@ -11,7 +11,7 @@ from quizapp.classroom.access import Actor, editable_course, taught_course
 from quizapp.classroom.assignments import taught_assignment
 from quizapp.classroom.errors import NotFound
 from quizapp.classroom.jobs import find_job, find_jobs
-from quizapp.classroom.lms.grades import may_hold_marks_back, owe, send_scores
+from quizapp.classroom.lms.grades import owe, send_scores
 from quizapp.classroom.lms.people import ask_for_roster, sync_roster
 from quizapp.store.tables.jobs import Job
 from quizapp.store.tables.lms import Context, Grade, GradeState, Link
@@ -35,10 +35,6 @@ class Activity:
     @property
     def outage(self) -> dict[Lang, str] | None:
         return self.sender.reason if self.sender and self.grades["waiting"] else None
-
-    @property
-    def needs_deadline(self) -> bool:
-        return self.link.assignment is not None and may_hold_marks_back(self.link.assignment)
 
 
 @dataclass(frozen=True)

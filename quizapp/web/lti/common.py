@@ -10,11 +10,6 @@ from quizapp.text import Message, Refusal, msg
 from quizapp.web.context import db, settings
 from quizapp.web.security import allow_framing
 
-NO_DEADLINE = msg(
-    "Without a deadline, a partly right answer reaches the LMS only if the student keeps it or "
-    "uses every try."
-)
-
 
 def tool() -> Tool:
     try:

@@ -10,7 +10,6 @@ from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
 from quizapp.web.identity import actor
 from quizapp.web.language import tell
-from quizapp.web.lti.common import NO_DEADLINE
 
 blueprint = Blueprint("lms", __name__, url_prefix="/courses/<int:course_id>/lms")
 
@@ -23,7 +22,6 @@ def show(course_id: int) -> str:
         "lti/course.html",
         course=state.context.course,
         state=state,
-        no_deadline=NO_DEADLINE,
         assignments=list_assignments(db(), actor(), course_id),
     )
 

@@ -10,7 +10,6 @@ from werkzeug import Response
 from quizapp.classroom.access import membership
 from quizapp.classroom.assignment_settings import families_of
 from quizapp.classroom.lms import launching, picks, platforms
-from quizapp.classroom.lms.grades import may_hold_marks_back
 from quizapp.families import find_family
 from quizapp.lti.calls import Unavailable
 from quizapp.lti.launches import Login, authorisation_url
@@ -22,7 +21,7 @@ from quizapp.web.context import db
 from quizapp.web.errors import status_of
 from quizapp.web.guard import Who, allow
 from quizapp.web.language import tell
-from quizapp.web.lti.common import NO_DEADLINE, dead_end, tool
+from quizapp.web.lti.common import dead_end, tool
 from quizapp.web.security import (
     allow_framing,
     allow_framing_of_sign_in,
@@ -109,8 +108,6 @@ def _destination(arrival: launching.Arrival) -> str:
     if arrival.selection:
         return url_for("picker.choose", key=arrival.selection.address)
     if arrival.assignment and (is_teacher or not arrival.assignment.draft):
-        if is_teacher and may_hold_marks_back(arrival.assignment):
-            tell(NO_DEADLINE, "warn")
         return url_for("homework.show", assignment_id=arrival.assignment.id)
     if arrival.assignment:
         tell(msg("This assignment is not open."), "warn")
