@@ -19,16 +19,18 @@ _RESULT = f"{_ASSIGNMENT}/results/{{member_id}}"
 _RESULT_PAGE = f"{_ASSIGNMENT}/students/{{member_id}}"
 _READINGS = {
     "/courses": "/courses",
-    f"{_COURSE}/members": f"{_COURSE}/students",
+    f"{_COURSE}/members?limit=50": f"{_COURSE}/students",
     f"{_COURSE}/assignments": _COURSE,
-    f"{_COURSE}/grades": f"{_COURSE}/grades",
+    f"{_COURSE}/grades?limit=50": f"{_COURSE}/grades",
     f"{_COURSE}/grades/file": f"{_COURSE}/grades/csv",
     f"{_COURSE}/dashboard": f"{_COURSE}/dashboard",
-    f"{_ASSIGNMENT}/results": _ASSIGNMENT,
+    f"{_COURSE}/dashboard/mistakes/{{mistake_id}}": f"{_COURSE}/mistakes/{{mistake_id}}",
+    f"{_ASSIGNMENT}/results?limit=50": _ASSIGNMENT,
     _RESULT: _RESULT_PAGE,
     "/attempts/{attempt_id}": "/attempts/{attempt_id}",
     "/worksheets/{worksheet_id}": "/worksheets/{worksheet_id}/edit",
 }
+"""A list's limit is the number of students that its page shows."""
 
 
 def pairs(school: School) -> Iterator[tuple[str, Call | Calls, Call | Calls]]:

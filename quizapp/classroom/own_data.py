@@ -4,7 +4,7 @@ import json
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, FromClause, or_, select
+from sqlalchemy import ColumnElement, FromClause, case, or_, select, true
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from quizapp.classroom.access import Actor
@@ -91,7 +91,9 @@ def _own_rows(actor: Actor) -> dict[FromClause, ColumnElement[bool]]:
         if ties and table.name in EXPORTED:
             own[table] = or_(*ties)
             if (course := table.c.get("course_id")) is not None:
-                own[table] &= course.is_(None) | course.in_(courses.correlate(None))
+                # Given an OR, SQLite would search by course, through everyone's rows.
+                is_reached = course.in_(courses.correlate(None))
+                own[table] &= case((course.is_(None), true()), else_=is_reached)
     if actor.only_course is not None:
         del own[Caller.__table__], own[Token.__table__]
     own[StoredWorksheet.__table__] = own_worksheets(actor)

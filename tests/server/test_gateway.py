@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -6,6 +7,13 @@ from flask import Flask, Response, request
 from granian.rsgi import RSGIProtocolClosed
 
 from quizapp.web.serving import gateway
+
+
+def run(coroutine):
+    """In a thread, since Playwright keeps its own event loop running in this one."""
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, coroutine).result()
+
 
 echo = Flask(__name__)
 echo.config["MAX_CONTENT_LENGTH"] = 50
@@ -30,7 +38,7 @@ def send(headers, *chunks, stall=False):
 
     replies = []
     protocol = SimpleNamespace(reader=reader, write_bytes=lambda *reply: replies.append(reply))
-    asyncio.run(gateway.Gateway(echo).__rsgi__(scope_of("POST", "/żółw", headers), protocol))
+    run(gateway.Gateway(echo).__rsgi__(scope_of("POST", "/żółw", headers), protocol))
     ((status, _, body),) = replies
     return status, body.decode()
 
@@ -74,5 +82,5 @@ def test_a_download_is_read_only_as_fast_as_it_is_taken(taken, expected):
     download = Response(chunks())
     download.call_on_close(lambda: events.append("c"))
     protocol = SimpleNamespace(writer=lambda *_: SimpleNamespace(write_bytes=write_bytes))
-    asyncio.run(gateway.Gateway(download).__rsgi__(scope_of("GET", "/", {}), protocol))
+    run(gateway.Gateway(download).__rsgi__(scope_of("GET", "/", {}), protocol))
     assert "".join(events) == expected
