@@ -13,11 +13,11 @@ from benchmarks.load.traffic import request
 from benchmarks.seeding import SeededClass, seed_class
 from benchmarks.visitors import Visitor, answer_fields, visitor
 from quizapp import clock
-from quizapp.classroom import homework
 from quizapp.classroom.access import Actor
-from quizapp.classroom.assignment_settings import AssignmentSettings
-from quizapp.classroom.assignments import create_assignment
-from quizapp.classroom.passwords import hash_password
+from quizapp.classroom.coursework import homework
+from quizapp.classroom.coursework.assignment_settings import AssignmentSettings
+from quizapp.classroom.coursework.assignments import create_assignment
+from quizapp.classroom.people.passwords import hash_password
 from quizapp.classroom.tasks import give_task, task_of
 from quizapp.families import FAMILY_IDS, find_family
 from quizapp.store.tables.courses import Member

@@ -9,12 +9,14 @@ from sqlalchemy.orm import Session
 from benchmarks.seeding import SeededClass, seed_class
 from benchmarks.visitors import Visitor, visitor
 from quizapp import clock
-from quizapp.classroom import adjustments, attempts, practice, regrading, self_tests
+from quizapp.classroom import attempts
 from quizapp.classroom.access import Actor
 from quizapp.classroom.api import students, tokens
+from quizapp.classroom.coursework import adjustments, regrading
+from quizapp.classroom.coursework.scores import assignments_in
 from quizapp.classroom.jobs import run_due_jobs
-from quizapp.classroom.scores import assignments_in
 from quizapp.classroom.tasks import give_task, task_of
+from quizapp.classroom.tutor import practice, self_tests
 from quizapp.classroom.worksheets.exports import request_export
 from quizapp.classroom.worksheets.saved import create_worksheet
 from quizapp.sheets.drafts import draft

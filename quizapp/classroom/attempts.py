@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
-from quizapp.classroom import guests, mastery, scores
+from quizapp.classroom.coursework import scores
 from quizapp.classroom.errors import Conflict
+from quizapp.classroom.people import guests
 from quizapp.classroom.rules import rules_for
 from quizapp.classroom.tasks import task_of
+from quizapp.classroom.tutor import mastery
 from quizapp.classroom.tutor.probing import revealed_by
 from quizapp.render.entries import layout
 from quizapp.store.database import lock

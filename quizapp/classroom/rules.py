@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy.orm import Session
 
-from quizapp.classroom import deadlines
+from quizapp.classroom.coursework import deadlines
 from quizapp.classroom.worksheets import paper_codes
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.tasks import StoredTask

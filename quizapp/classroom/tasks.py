@@ -6,9 +6,9 @@ from typing import Any
 from sqlalchemy import Select, bindparam, select
 from sqlalchemy.orm import Session, joinedload, lazyload
 
-from quizapp.classroom import guests
 from quizapp.classroom.access import Actor, admitted
 from quizapp.classroom.errors import NotFound
+from quizapp.classroom.people import guests
 from quizapp.families import find_family
 from quizapp.maths import exact_json
 from quizapp.store.tables.assignments import Assignment, Extension

@@ -2,7 +2,7 @@
 
 import click
 
-from quizapp.classroom import accounts, links, recovery
+from quizapp.classroom.people import accounts, links, recovery
 from quizapp.cli._database import transaction
 from quizapp.settings import Settings
 

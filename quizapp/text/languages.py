@@ -32,12 +32,9 @@ class Language:
     groups_from: int = 1_000
 
     def number(self, value: int | Fraction) -> str:
-        if value.denominator == 1 or value.denominator in _DENOMINATORS_KEPT:
-            text = str(value)
-        elif (decimal := exact_decimal(Fraction(value))) is None:
-            text = str(value)
-        else:
-            text = f"{decimal:f}".replace(".", self.decimal_mark)
+        stays = value.denominator == 1 or value.denominator in _DENOMINATORS_KEPT
+        decimal = None if stays else exact_decimal(Fraction(value))
+        text = str(value) if decimal is None else f"{decimal:f}".replace(".", self.decimal_mark)
         return text.replace("-", "−")
 
     def count(self, value: int) -> str:

@@ -6,9 +6,9 @@ from typing import cast
 from flask import g, session
 
 from quizapp import clock
-from quizapp.classroom import guests, sign_ins
 from quizapp.classroom.access import Actor
 from quizapp.classroom.errors import NotFound
+from quizapp.classroom.people import guests, sign_ins
 from quizapp.store.columns import random_key
 from quizapp.store.tables.people import Person
 from quizapp.web.addresses import client_address

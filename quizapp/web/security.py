@@ -7,7 +7,7 @@ from flask import Flask, Response, current_app, g, request, session
 from flask.sessions import SecureCookieSessionInterface, SessionMixin
 from flask_wtf import CSRFProtect
 
-from quizapp.classroom.guests import KEPT_AFTER_AN_ANSWER
+from quizapp.classroom.people.guests import KEPT_AFTER_AN_ANSWER
 
 MAX_BODY_BYTES = 256 * 1024
 """A view that takes more raises `request.max_content_length` itself."""

@@ -8,9 +8,9 @@ from click.testing import CliRunner
 from sqlalchemy import select
 
 from quizapp import clock
-from quizapp.classroom.accounts import set_password
 from quizapp.classroom.api import pace, students
 from quizapp.classroom.jobs import run_due_jobs
+from quizapp.classroom.people.accounts import set_password
 from quizapp.classroom.throttle import Limit
 from quizapp.classroom.worksheets import allowances
 from quizapp.cli import main

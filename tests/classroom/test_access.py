@@ -3,10 +3,12 @@
 import pytest
 from sqlalchemy import select
 
-from quizapp.classroom import access, courses, members, self_tests
+from quizapp.classroom import access
 from quizapp.classroom.access import Actor
 from quizapp.classroom.errors import Forbidden, NotFound
 from quizapp.classroom.tasks import own_task
+from quizapp.classroom.teaching import courses, members
+from quizapp.classroom.tutor import self_tests
 from quizapp.store.tables.courses import Member
 from tests.support.assignments import add_assignment, begin
 from tests.support.visitors import Visitor, add_course, add_person

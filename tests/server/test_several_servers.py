@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from quizapp.classroom import passwords
+from quizapp.classroom.coursework.regrading import check_regrade
 from quizapp.classroom.jobs import enqueue, find_jobs
-from quizapp.classroom.regrading import check_regrade
-from quizapp.classroom.sign_ins import MISSES_FROM_A_PLACE
+from quizapp.classroom.people import passwords
+from quizapp.classroom.people.sign_ins import MISSES_FROM_A_PLACE
 from tests.support.remote import Student, answered, new_client
 from tests.support.servers import wait_until
 from tests.support.visitors import add_person

@@ -1,9 +1,10 @@
 """Sets assignments and answers them, as the pages would."""
 
-from quizapp.classroom import attempts, homework
+from quizapp.classroom import attempts
 from quizapp.classroom.access import Actor
-from quizapp.classroom.assignment_settings import AssignmentSettings
-from quizapp.classroom.assignments import create_assignment
+from quizapp.classroom.coursework import homework
+from quizapp.classroom.coursework.assignment_settings import AssignmentSettings
+from quizapp.classroom.coursework.assignments import create_assignment
 from quizapp.classroom.tasks import task_of
 
 PINNED = {

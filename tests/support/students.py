@@ -5,9 +5,10 @@ from itertools import count
 
 import pytest
 
-from quizapp.classroom import attempts, practice, self_tests
-from quizapp.classroom.mastery import standings_of
+from quizapp.classroom import attempts
 from quizapp.classroom.tasks import task_of
+from quizapp.classroom.tutor import practice, self_tests
+from quizapp.classroom.tutor.mastery import standings_of
 from quizapp.tasks.parts import ChoicePart, option_id
 
 

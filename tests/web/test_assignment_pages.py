@@ -5,9 +5,9 @@ import pytest
 from sqlalchemy import select
 
 from quizapp import clock
-from quizapp.classroom import regrading
 from quizapp.classroom.access import Actor, membership
-from quizapp.classroom.assignment_settings import AssignmentSettings
+from quizapp.classroom.coursework import regrading
+from quizapp.classroom.coursework.assignment_settings import AssignmentSettings
 from quizapp.classroom.errors import Conflict
 from quizapp.classroom.jobs import run_due_jobs
 from quizapp.classroom.tasks import find_task

@@ -4,7 +4,7 @@ from io import BytesIO
 import pytest
 from sqlalchemy import func, select
 
-from quizapp.classroom.courses import CourseSettings
+from quizapp.classroom.teaching.courses import CourseSettings
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import Person

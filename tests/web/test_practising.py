@@ -6,9 +6,11 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import event, func, select
 
-from quizapp.classroom import attempts, guests, practice, progress
+from quizapp.classroom import attempts
 from quizapp.classroom.access import Actor
+from quizapp.classroom.people import guests
 from quizapp.classroom.tasks import find_task, give_task, task_of
+from quizapp.classroom.tutor import practice, progress
 from quizapp.families import find_family
 from quizapp.store.database import session_factory
 from quizapp.store.tables.people import Person

@@ -6,13 +6,16 @@ from pathlib import Path
 import pytest
 from sqlalchemy import func, select
 
-from quizapp.classroom import expiry, guests, homework, members
+from quizapp.classroom import expiry
 from quizapp.classroom.access import Actor
+from quizapp.classroom.coursework import homework
 from quizapp.classroom.errors import Conflict
 from quizapp.classroom.jobs import run_due_jobs
-from quizapp.classroom.own_data import EXPORTED, NOT_EXPORTED
-from quizapp.classroom.privacy import delete_data
+from quizapp.classroom.people import guests
+from quizapp.classroom.people.own_data import EXPORTED, NOT_EXPORTED
+from quizapp.classroom.people.privacy import delete_data
 from quizapp.classroom.tasks import task_of
+from quizapp.classroom.teaching import members
 from quizapp.store.columns import Table
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.people import Person
@@ -61,7 +64,7 @@ def test_every_table_that_leads_to_a_person_is_exported_or_exempt():
     for table in Table.metadata.sorted_tables:
         if any(key.column.table.name in personal for key in table.foreign_keys):
             personal.add(table.name)
-    assert personal == {*EXPORTED, *NOT_EXPORTED}, "List the table in classroom/own_data.py."
+    assert personal == {*EXPORTED, *NOT_EXPORTED}, "List the table in classroom/people/own_data.py."
 
 
 def test_the_doc_names_every_table():

@@ -10,8 +10,8 @@ import pytest
 from sqlalchemy import func, select
 
 from quizapp.classroom.attempts import submit
-from quizapp.classroom.guests import retire
 from quizapp.classroom.jobs import run_due_jobs
+from quizapp.classroom.people.guests import retire
 from quizapp.classroom.site import SiteOptions, set_site_options
 from quizapp.classroom.tasks import give_task
 from quizapp.classroom.worksheets import allowances, files

@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from quizapp import clock
-from quizapp.classroom.homework import keep_answer
+from quizapp.classroom.coursework.homework import keep_answer
 from quizapp.classroom.jobs import Run, job
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Course

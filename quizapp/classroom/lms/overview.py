@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session, joinedload
 
 from quizapp.classroom.access import Actor, editable_course, taught_course
-from quizapp.classroom.assignments import taught_assignment
+from quizapp.classroom.coursework.assignments import taught_assignment
 from quizapp.classroom.errors import NotFound
 from quizapp.classroom.jobs import find_job, find_jobs
 from quizapp.classroom.lms.grades import owe, send_scores

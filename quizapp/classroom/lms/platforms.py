@@ -9,12 +9,12 @@ from sqlalchemy.orm import Session
 
 from quizapp import clock
 from quizapp.classroom.access import Actor
-from quizapp.classroom.accounts import require_admin
-from quizapp.classroom.courses import delete_course
 from quizapp.classroom.errors import Conflict, Forbidden, NotFound
 from quizapp.classroom.fingerprints import fingerprint
 from quizapp.classroom.jobs import Retry, Run, enqueue, find_jobs, job
 from quizapp.classroom.names import required_name
+from quizapp.classroom.people.accounts import require_admin
+from quizapp.classroom.teaching.courses import delete_course
 from quizapp.classroom.throttle import Limit
 from quizapp.lti import keys
 from quizapp.lti.addresses import origin_of

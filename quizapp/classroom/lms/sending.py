@@ -6,10 +6,10 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from quizapp import clock
+from quizapp.classroom.coursework.scores import score_of, shown_scores
 from quizapp.classroom.jobs import Retry
 from quizapp.classroom.jobs.kinds import pause_after
 from quizapp.classroom.lms.platforms import services_of
-from quizapp.classroom.scores import score_of, shown_scores
 from quizapp.lti.calls import Unavailable
 from quizapp.lti.services import Services, TooSoon
 from quizapp.store.tables.assignments import Assignment

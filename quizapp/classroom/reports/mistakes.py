@@ -8,8 +8,8 @@ from sqlalchemy import false, func, or_, select
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor
-from quizapp.classroom.assignment_settings import Item, families_of
 from quizapp.classroom.attempts import grade_of
+from quizapp.classroom.coursework.assignment_settings import Item, families_of
 from quizapp.classroom.errors import NotFound
 from quizapp.classroom.reports.dashboard import ClassMistake, Dashboard, counted_work, dashboard
 from quizapp.classroom.tasks import task_of

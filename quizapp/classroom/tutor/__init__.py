@@ -1,1 +1,1 @@
-"""How practice adapts, as pure functions: where a learner stands, and what comes next."""
+"""Free practice: what to do next, and how far a person has come."""

@@ -3,8 +3,8 @@
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor
-from quizapp.classroom.members import list_members
 from quizapp.classroom.reports.mistakes import commonest_remedies
+from quizapp.classroom.teaching.members import list_members
 from quizapp.sheets.plan import Plan, PlanSlot
 from quizapp.store.tables.courses import Course
 from quizapp.text import Lang

@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from flask import after_this_request, request, session
 
-from quizapp.classroom import courses, guests, sign_ins
+from quizapp.classroom.people import guests, sign_ins
+from quizapp.classroom.teaching import courses
 from quizapp.store.tables.people import Person
 from quizapp.web import identity
 from quizapp.web.context import db

@@ -5,9 +5,10 @@ from io import BytesIO
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from quizapp.classroom import accounts, courses, own_data, privacy, sign_ins
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.passwords import check_new_password
+from quizapp.classroom.people import accounts, own_data, privacy, sign_ins
+from quizapp.classroom.people.passwords import check_new_password
+from quizapp.classroom.teaching import courses
 from quizapp.text import msg
 from quizapp.web.account.arrival import arrive
 from quizapp.web.account.forms import ChangePasswordForm, ConfirmationForm

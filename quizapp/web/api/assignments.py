@@ -5,9 +5,9 @@ from typing import Any, Self
 
 from pydantic import Field, StrictBool
 
-from quizapp.classroom import adjustments, assignments, deadlines
-from quizapp.classroom.assignment_settings import AssignmentSettings, Item
-from quizapp.classroom.changes import MAX_REASON, changes_to
+from quizapp.classroom.coursework import adjustments, assignments, deadlines
+from quizapp.classroom.coursework.assignment_settings import AssignmentSettings, Item
+from quizapp.classroom.coursework.changes import MAX_REASON, changes_to
 from quizapp.maths.model import Model
 from quizapp.store.tables.assignments import Assignment, Change, ChangeKind, SolutionsShow
 from quizapp.web.api.callers import actor

@@ -6,9 +6,10 @@ from typing import Self
 from pydantic import Base64Bytes, ConfigDict, Field, NonNegativeInt, model_validator
 from sqlalchemy.orm import Session
 
-from quizapp.classroom import roster_import, rosters
+from quizapp.classroom import rosters
 from quizapp.classroom.access import Actor, editable_course
-from quizapp.classroom.roster_import import Outcome, Step
+from quizapp.classroom.teaching import roster_import
+from quizapp.classroom.teaching.roster_import import Outcome, Step
 from quizapp.maths.model import Model
 from quizapp.text import Refusal, msg
 from quizapp.web.api.callers import actor

@@ -3,11 +3,11 @@
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from quizapp.classroom import homework
 from quizapp.classroom.access import membership
-from quizapp.classroom.assignment_settings import families_of
-from quizapp.classroom.forfeits import forfeited
+from quizapp.classroom.coursework import homework
+from quizapp.classroom.coursework.assignment_settings import families_of
 from quizapp.classroom.tasks import own_task
+from quizapp.classroom.teaching.forfeits import forfeited
 from quizapp.families import find_family
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import LANGUAGES

@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template, request
 
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.primers import example_for
 from quizapp.classroom.tasks import own_task
+from quizapp.classroom.tutor.primers import example_for
 from quizapp.families import FAMILY_IDS, find_family
 from quizapp.render import html
 from quizapp.text import translator

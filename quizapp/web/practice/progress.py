@@ -3,9 +3,9 @@
 from flask import Blueprint, render_template, request
 
 from quizapp import clock
-from quizapp.classroom import progress
-from quizapp.classroom.mastery import standings_of
-from quizapp.classroom.practice import learner_in
+from quizapp.classroom.tutor import progress
+from quizapp.classroom.tutor.mastery import standings_of
+from quizapp.classroom.tutor.practice import learner_in
 from quizapp.classroom.tutor.standing import Standing
 from quizapp.families import all_families
 from quizapp.store.tables.tasks import StoredTask

@@ -11,7 +11,7 @@ from sqlalchemy import Engine
 
 from quizapp.classroom.jobs.dispatching import dispatch_forever
 from quizapp.classroom.jobs.kinds import all_kinds
-from quizapp.classroom.links import first_teacher_path
+from quizapp.classroom.people.links import first_teacher_path
 from quizapp.settings import Settings
 from quizapp.store.database import checkpoint, explaining_failures
 from quizapp.store.migrating import open_database

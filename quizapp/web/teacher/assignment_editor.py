@@ -4,10 +4,10 @@ from typing import Any
 
 from flask import request
 
-from quizapp.classroom.assignment_settings import AssignmentSettings, Item
-from quizapp.classroom.assignments import change_assignment, create_assignment
+from quizapp.classroom.coursework.assignment_settings import AssignmentSettings, Item
+from quizapp.classroom.coursework.assignments import change_assignment, create_assignment
+from quizapp.classroom.coursework.results import answered_tasks
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.results import answered_tasks
 from quizapp.families import find_family
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Course

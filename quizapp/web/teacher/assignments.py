@@ -3,9 +3,9 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from quizapp.classroom import assignments, homework
 from quizapp.classroom.access import editable_course
-from quizapp.classroom.results import answered_tasks
+from quizapp.classroom.coursework import assignments, homework
+from quizapp.classroom.coursework.results import answered_tasks
 from quizapp.text import msg
 from quizapp.web.context import db
 from quizapp.web.guard import Who, allow

@@ -4,11 +4,12 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from wtforms import StringField
 
-from quizapp.classroom import courses, links, members, recovery
 from quizapp.classroom.access import editable_course, taught_course
-from quizapp.classroom.forfeits import forfeited
-from quizapp.classroom.members import MemberDetails
 from quizapp.classroom.names import required_name, tidy_name
+from quizapp.classroom.people import links, recovery
+from quizapp.classroom.teaching import courses, members
+from quizapp.classroom.teaching.forfeits import forfeited
+from quizapp.classroom.teaching.members import MemberDetails
 from quizapp.text import msg, translator
 from quizapp.web.context import db
 from quizapp.web.forms import Form, Label

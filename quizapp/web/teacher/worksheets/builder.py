@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
 from quizapp.classroom.access import taught_course
-from quizapp.classroom.courses import list_courses
 from quizapp.classroom.errors import NotFound
+from quizapp.classroom.teaching.courses import list_courses
 from quizapp.classroom.worksheets import saved, starting
 from quizapp.classroom.worksheets.allowances import (
     allowance_of,

@@ -9,8 +9,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session, selectinload
 
 from quizapp.classroom.access import Actor, taught_course
+from quizapp.classroom.coursework.scores import Score
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.scores import Score
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.tasks import Attempt, StoredTask

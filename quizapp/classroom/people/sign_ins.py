@@ -8,9 +8,9 @@ from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session
 
 from quizapp import clock
-from quizapp.classroom import passwords
 from quizapp.classroom.fingerprints import fingerprint
 from quizapp.classroom.names import as_login
+from quizapp.classroom.people import passwords
 from quizapp.classroom.throttle import Limit
 from quizapp.store.columns import random_key
 from quizapp.store.database import upsert

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from quizapp.classroom.deadlines import in_zone
+from quizapp.classroom.coursework.deadlines import in_zone
 from quizapp.classroom.names import Name
 from quizapp.families import all_families, find_family
 from quizapp.maths.model import Model

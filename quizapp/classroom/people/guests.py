@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from quizapp import clock
 from quizapp.classroom.fingerprints import fingerprint
-from quizapp.classroom.handover import hand_over
+from quizapp.classroom.people.handover import hand_over
 from quizapp.classroom.throttle import Limit
 from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import StoredTask

@@ -5,8 +5,8 @@ from sqlalchemy.orm import Session, aliased
 
 from quizapp.classroom.access import Actor
 from quizapp.classroom.errors import Conflict
-from quizapp.classroom.forfeits import record_forfeits
-from quizapp.classroom.members import erase_member
+from quizapp.classroom.teaching.forfeits import record_forfeits
+from quizapp.classroom.teaching.members import erase_member
 from quizapp.store.database import lock
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.people import Person

@@ -3,12 +3,13 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from quizapp.classroom import codes, links
+from quizapp.classroom import codes
 from quizapp.classroom.access import Actor, require_whole_account
-from quizapp.classroom.accounts import create_account
 from quizapp.classroom.errors import Conflict, Forbidden
-from quizapp.classroom.members import MemberDetails, make_room
-from quizapp.classroom.passwords import hash_password
+from quizapp.classroom.people import links
+from quizapp.classroom.people.accounts import create_account
+from quizapp.classroom.people.passwords import hash_password
+from quizapp.classroom.teaching.members import MemberDetails, make_room
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import OneTimeLink, Person
 from quizapp.text import msg

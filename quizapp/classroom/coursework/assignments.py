@@ -12,11 +12,11 @@ from quizapp.classroom.access import (
     taught_course,
     within_reach,
 )
-from quizapp.classroom.assignment_settings import AssignmentSettings
-from quizapp.classroom.changes import record
-from quizapp.classroom.deadlines import seal_released
+from quizapp.classroom.coursework.assignment_settings import AssignmentSettings
+from quizapp.classroom.coursework.changes import record
+from quizapp.classroom.coursework.deadlines import seal_released
+from quizapp.classroom.coursework.scores import assignments_in, scores_changed
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.scores import assignments_in, scores_changed
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Course
 

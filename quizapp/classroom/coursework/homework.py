@@ -9,12 +9,12 @@ from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor, membership, require_current
-from quizapp.classroom.deadlines import Phase, phase
+from quizapp.classroom.coursework.deadlines import Phase, phase
+from quizapp.classroom.coursework.scores import Score, assignments_in, scores_changed, shown_scores
 from quizapp.classroom.errors import Conflict, NotFound
-from quizapp.classroom.forfeits import require_not_forfeited
 from quizapp.classroom.rules import Rules, assignment_rules
-from quizapp.classroom.scores import Score, assignments_in, scores_changed, shown_scores
 from quizapp.classroom.tasks import task_of
+from quizapp.classroom.teaching.forfeits import require_not_forfeited
 from quizapp.families import find_family
 from quizapp.store.database import lock, upsert
 from quizapp.store.tables.assignments import Assignment, Slot

@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session, joinedload
 
 from quizapp.classroom.access import Actor, editable_course, taught_course
 from quizapp.classroom.errors import Conflict, NotFound
-from quizapp.classroom.forfeits import lift_forfeits
 from quizapp.classroom.names import OptionalName, by_name, matching, required_name, tidy_name
 from quizapp.classroom.rosters.entries import MAX_STUDENT_ID
 from quizapp.classroom.rosters.layout import EMAIL
 from quizapp.classroom.rosters.limits import MAX_ROWS
+from quizapp.classroom.teaching.forfeits import lift_forfeits
 from quizapp.classroom.worksheets.saved import forget_students
 from quizapp.maths.model import Model
 from quizapp.store.database import lock

@@ -8,9 +8,9 @@ from sqlalchemy import ColumnElement, FromClause, case, or_, select, true
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from quizapp.classroom.access import Actor
-from quizapp.classroom.progress import progress_of
 from quizapp.classroom.rules import rules_for
 from quizapp.classroom.throttle import Limit
+from quizapp.classroom.tutor.progress import progress_of
 from quizapp.classroom.worksheets.saved import own_worksheets
 from quizapp.store.columns import Table
 from quizapp.store.tables.api import Caller, Token

@@ -4,7 +4,7 @@ from sqlalchemy import bindparam, select, text, update
 from sqlalchemy.orm import Session
 
 from quizapp import clock
-from quizapp.classroom import deadlines
+from quizapp.classroom.coursework import deadlines
 from quizapp.classroom.tutor.probing import revealed_by
 from quizapp.classroom.tutor.standing import Standing
 from quizapp.families import FAMILY_IDS

@@ -7,13 +7,13 @@ from sqlalchemy import ColumnElement, Select, delete, func, insert, select, upda
 from sqlalchemy.orm import Session, selectinload
 
 from quizapp.classroom.access import Actor, require_current
-from quizapp.classroom.assignments import editable_assignment, taught_assignment
 from quizapp.classroom.attempts import grade_of
-from quizapp.classroom.changes import record, tidy_reason
-from quizapp.classroom.deadlines import seal_released
+from quizapp.classroom.coursework.assignments import editable_assignment, taught_assignment
+from quizapp.classroom.coursework.changes import record, tidy_reason
+from quizapp.classroom.coursework.deadlines import seal_released
+from quizapp.classroom.coursework.scores import Mark, Score, scores_changed, scores_of, students_in
 from quizapp.classroom.errors import Conflict, NotFound
 from quizapp.classroom.jobs import Run, enqueue, find_job, job
-from quizapp.classroom.scores import Mark, Score, scores_changed, scores_of, students_in
 from quizapp.store.database import lock, upsert
 from quizapp.store.tables.assignments import Assignment, Finding, Regrade, RegradeState
 from quizapp.store.tables.courses import Member

@@ -16,11 +16,11 @@ from quizapp.classroom.access import (
     taught_course,
     within_reach,
 )
-from quizapp.classroom.assignments import copy_assignments
 from quizapp.classroom.codes import new_code
+from quizapp.classroom.coursework.assignments import copy_assignments
 from quizapp.classroom.errors import Forbidden
-from quizapp.classroom.members import students_of
 from quizapp.classroom.names import Name
+from quizapp.classroom.teaching.members import students_of
 from quizapp.classroom.worksheets.saved import forget_students
 from quizapp.families import find_family
 from quizapp.maths.model import Model

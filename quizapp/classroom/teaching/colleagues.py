@@ -6,10 +6,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session, joinedload
 
 from quizapp.classroom.access import Actor, editable_course, require_whole_account
-from quizapp.classroom.enrolment import place_in
 from quizapp.classroom.errors import Conflict, NotFound
-from quizapp.classroom.members import erase_member
-from quizapp.classroom.recovery import find_teacher
+from quizapp.classroom.people.recovery import find_teacher
+from quizapp.classroom.teaching.enrolment import place_in
+from quizapp.classroom.teaching.members import erase_member
 from quizapp.store.database import lock
 from quizapp.store.tables.courses import Course, Member
 from quizapp.text import msg

@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from quizapp import clock
 from quizapp.classroom.access import Actor, membership, require_current
-from quizapp.classroom.mastery import standings_of
 from quizapp.classroom.tasks import give_task, task_of
 from quizapp.classroom.throttle import Limit
 from quizapp.classroom.tutor.choosing import Choice, Learner, choose, remedy
+from quizapp.classroom.tutor.mastery import standings_of
 from quizapp.classroom.tutor.probing import draw_for
 from quizapp.classroom.tutor.standing import Standing
 from quizapp.families import FAMILY_IDS, all_families, find_family

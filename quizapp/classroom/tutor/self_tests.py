@@ -7,13 +7,13 @@ from itertools import cycle, islice
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from quizapp.classroom import mastery
 from quizapp.classroom.access import Actor, membership
 from quizapp.classroom.attempts import attempts_at, grade_of
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.practice import Desk, desk_of
 from quizapp.classroom.tasks import task_of
+from quizapp.classroom.tutor import mastery
 from quizapp.classroom.tutor.choosing import Choice, Learner
+from quizapp.classroom.tutor.practice import Desk, desk_of
 from quizapp.store.columns import random_key
 from quizapp.store.database import lock
 from quizapp.store.tables.tasks import StoredTask

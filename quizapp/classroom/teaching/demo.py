@@ -10,15 +10,18 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from quizapp import clock
-from quizapp.classroom import attempts, homework, links, practice
+from quizapp.classroom import attempts
 from quizapp.classroom.access import Actor
-from quizapp.classroom.assignment_settings import AssignmentSettings
-from quizapp.classroom.assignments import create_assignment
 from quizapp.classroom.codes import tidy_code
-from quizapp.classroom.courses import CourseSettings, create_course
+from quizapp.classroom.coursework import homework
+from quizapp.classroom.coursework.assignment_settings import AssignmentSettings
+from quizapp.classroom.coursework.assignments import create_assignment
 from quizapp.classroom.errors import Conflict
-from quizapp.classroom.members import MemberDetails, add_member
+from quizapp.classroom.people import links
 from quizapp.classroom.tasks import task_of
+from quizapp.classroom.teaching.courses import CourseSettings, create_course
+from quizapp.classroom.teaching.members import MemberDetails, add_member
+from quizapp.classroom.tutor import practice
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import Person

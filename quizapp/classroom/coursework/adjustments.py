@@ -6,11 +6,11 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor
-from quizapp.classroom.assignments import editable_assignment
-from quizapp.classroom.changes import record
-from quizapp.classroom.deadlines import in_zone, seal_released
+from quizapp.classroom.coursework.assignments import editable_assignment
+from quizapp.classroom.coursework.changes import record
+from quizapp.classroom.coursework.deadlines import in_zone, seal_released
+from quizapp.classroom.coursework.scores import Score, score_of, scores_changed
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.scores import Score, score_of, scores_changed
 from quizapp.store.database import lock
 from quizapp.store.tables.assignments import Assignment, Extension, Override, Slot
 from quizapp.store.tables.courses import Member

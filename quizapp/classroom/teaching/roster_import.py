@@ -8,8 +8,8 @@ from typing import Literal
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor, editable_course
-from quizapp.classroom.members import MemberDetails, listed_member, make_room, students_of
 from quizapp.classroom.rosters import Entry, Roster
+from quizapp.classroom.teaching.members import MemberDetails, listed_member, make_room, students_of
 from quizapp.store.database import lock
 from quizapp.store.tables.courses import Member
 from quizapp.text import Message, msg

@@ -8,13 +8,13 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from quizapp import clock
-from quizapp.classroom import links
 from quizapp.classroom.access import Actor, require_whole_account
 from quizapp.classroom.api import tokens
 from quizapp.classroom.errors import Forbidden, NotFound
 from quizapp.classroom.names import as_login, required_name, tidy_name
-from quizapp.classroom.passwords import hash_password
-from quizapp.classroom.sign_ins import confirm_password
+from quizapp.classroom.people import links
+from quizapp.classroom.people.passwords import hash_password
+from quizapp.classroom.people.sign_ins import confirm_password
 from quizapp.store.columns import random_key
 from quizapp.store.tables.people import OneTimeLink, Person, Role
 from quizapp.text import msg

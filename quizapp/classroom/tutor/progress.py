@@ -9,8 +9,8 @@ from sqlalchemy import or_, select
 from sqlalchemy.orm import Session, defer
 
 from quizapp.classroom.access import Actor, within_reach
-from quizapp.classroom.mastery import standings_of
 from quizapp.classroom.rules import Rules, rules_for
+from quizapp.classroom.tutor.mastery import standings_of
 from quizapp.classroom.tutor.standing import Standing
 from quizapp.families import all_families, find_family
 from quizapp.store.tables.courses import Course

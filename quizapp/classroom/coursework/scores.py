@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, SQLColumnExpression, case, func, select
 from sqlalchemy.orm import Session, selectinload
 
 from quizapp.classroom.access import Actor, taught_course
-from quizapp.classroom.deadlines import why_finished
+from quizapp.classroom.coursework.deadlines import why_finished
 from quizapp.classroom.lms.grades import owe_scores
 from quizapp.classroom.names import by_name
 from quizapp.store.tables.assignments import Assignment, Override

@@ -6,15 +6,15 @@ from datetime import timedelta
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from quizapp.classroom import links
 from quizapp.classroom.access import Actor, editable_course, require_whole_account
-from quizapp.classroom.accounts import require_admin, set_password
-from quizapp.classroom.enrolment import place_in
 from quizapp.classroom.errors import Forbidden, NotFound
-from quizapp.classroom.handover import hand_over
-from quizapp.classroom.members import MemberDetails, editable_member, students_of
-from quizapp.classroom.passwords import hash_password
-from quizapp.classroom.sign_ins import find_account
+from quizapp.classroom.people import links
+from quizapp.classroom.people.accounts import require_admin, set_password
+from quizapp.classroom.people.handover import hand_over
+from quizapp.classroom.people.passwords import hash_password
+from quizapp.classroom.people.sign_ins import find_account
+from quizapp.classroom.teaching.enrolment import place_in
+from quizapp.classroom.teaching.members import MemberDetails, editable_member, students_of
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.people import OneTimeLink, Person
 from quizapp.text import Refusal, msg

@@ -1,0 +1,1 @@
+"""Assignments: setting them, doing them, scoring and correcting them."""

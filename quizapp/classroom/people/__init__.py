@@ -1,0 +1,1 @@
+"""Accounts and guests: getting in, getting back in, and leaving."""
