@@ -1,0 +1,58 @@
+"""What an earlier release stored opens whole. The files in frozen/ are never edited."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import func, select, table
+
+from quizapp.classroom.attempts import attempts_at, grade_of
+from quizapp.classroom.tutor.progress import progress_of
+from quizapp.classroom.worksheets.variants import draft_of
+from quizapp.sheets.worksheet import Worksheet
+from quizapp.store.restoring import restore
+from quizapp.store.tables.people import Person
+from quizapp.store.tables.tasks import StoredTask
+from quizapp.store.tables.worksheets import StoredWorksheet
+from tests.support.accounts import is_signed_in, sign_in
+from tests.support.visitors import Visitor
+
+DUMPS = sorted(Path(__file__).with_name("frozen").glob("*.sql"))
+
+
+@pytest.fixture(params=DUMPS, ids=lambda dump: dump.stem)
+def row_counts(request, settings, tmp_path):
+    """Restores the frozen database, which migrates it, as the test's own."""
+    with closing(sqlite3.connect(tmp_path / "frozen")) as old:
+        old.executescript(request.param.read_text("utf-8"))
+        names = old.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        counts = {n: old.execute(f'SELECT count(*) FROM "{n}"').fetchone()[0] for (n,) in names}
+    restore(tmp_path / "frozen", settings)
+    return counts
+
+
+def test_every_row_is_kept(row_counts, db):
+    now = {name: db.scalar(select(func.count()).select_from(table(name))) for name in row_counts}
+    assert now == row_counts
+
+
+def test_every_task_opens_and_every_answer_is_marked_as_before(row_counts, db, app):
+    student = db.scalars(select(Person).filter_by(name="Confidential Student")).one()
+    visitor = Visitor(app)
+    sign_in(visitor, student.login)
+    assert is_signed_in(visitor)
+    tasks = db.scalars(select(StoredTask).filter_by(person_id=student.id)).all()
+    assert len({stored.family for stored in tasks}) >= 20
+    for stored in tasks:
+        assert visitor.get(f"/tasks/{stored.address}").status_code == 200
+        for attempt in attempts_at(db, stored):
+            assert float(grade_of(stored, attempt).score) == attempt.score
+    assert sum(skill.attempts for skill in progress_of(db, student.id)) == row_counts["attempts"]
+
+
+def test_a_saved_worksheet_keeps_its_numbers(row_counts, db):
+    stored = db.scalars(select(StoredWorksheet)).one()
+    first, *others = Worksheet.loads(stored.numbers).variants
+    assert [task.task for task in first.tasks] == [task.task for task in draft_of(stored).tasks]
+    assert len(others) == stored.variant_count - 1
