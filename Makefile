@@ -22,6 +22,9 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev $(CATALOGUES)
 	$(BIN)/python -m benchmarks $(ARGS)
 
+gallery: .venv/installed-dev $(CATALOGUES)
+	$(BIN)/python docs/make_gallery.py
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
