@@ -124,6 +124,7 @@ def test_the_dashboard_leads_to_the_attempt(api, course, homework):
     assert board["skills"] == [{"family": "conv1d", "mean": 0}]
     assert api("GET", f"{course}/dashboard/students")["items"][0]["tasks"] == {"conv1d": 1}
     mistake = api("GET", f"{course}/dashboard/mistakes/{board['mistakes'][0]['id']}")
+    assert mistake["member_ids"] == [example["member_id"] for example in mistake["examples"]]
     attempt = api("GET", f"/attempts/{mistake['examples'][0]['attempt_id']}")
     assert (attempt["member_id"], attempt["answers"]) == (member, FLIPPED["answers"])
     assert attempt["solution"]["key"] == {"result": [5, 10, 20, 40]}

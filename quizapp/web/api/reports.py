@@ -76,7 +76,8 @@ class ExampleView(View):
 
 
 class FullClassMistakeView(ClassMistakeView):
-    examples: list[ExampleView] = Field(description="Each student's latest attempt with it.")
+    member_ids: list[int] = Field(description="All who made it, first those who did most often.")
+    examples: list[ExampleView] = Field(description="The latest such attempt of the first twenty.")
     remedy: Item | None = Field(description="An assignment's item that brings it to light.")
 
 
@@ -135,8 +136,11 @@ def get_class_mistake(course_id: int, mistake_id: str) -> FullClassMistakeView:
     """See who made a mistake, and which tasks would help."""
     board = dashboard(db(), actor(), course_id)
     made = mistakes.find_mistake(board, mistake_id)
-    found = mistakes.some_examples(db(), board, [made], made.students)[mistake_id]
+    found = mistakes.some_examples(db(), board, [made], each=20)[mistake_id]
     examples = [ExampleView(member_id=one.student.id, attempt_id=one.attempt.id) for one in found]
     return FullClassMistakeView.of(
-        made, examples=examples, remedy=mistakes.remedy(board.course, made)
+        made,
+        member_ids=[student.id for student in mistakes.students_making(board, made)],
+        examples=examples,
+        remedy=mistakes.remedy(board.course, made),
     )
