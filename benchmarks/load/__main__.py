@@ -101,6 +101,8 @@ def _rounds(empty: _Site, full: _Site, batches: Iterator[Sequence[Visit]]) -> di
             visits = next(batches)
             runs["bare"].append(plain.send(bare_requests, 200))
             runs["gateway"].append(behind_gateway.send(bare_requests, 200))
+            runs["least page"].append(empty.server.send([v.least_page for v in visits], 200))
+            runs["least form"].append(empty.server.send([v.least_form for v in visits], 303))
             for suffix, site in (("", empty), (", full", full)):
                 runs[f"pages{suffix}"].append(site.pages(visits))
                 runs[f"answers{suffix}"].append(site.answers(visits))
@@ -120,6 +122,8 @@ def _report_rounds(runs: dict[str, list[Run]], history: int) -> None:
 
     _row("Baseline: a bare route on WSGI", rate("bare"))
     _row("The same behind our gateway", share("gateway"))
+    _row("Floor: a page without a task", share("least page"))
+    _row("Floor: a form, nothing stored", share("least form"))
     _row("Task pages", share("pages"), "1/12", slowdown("pages") <= 12)
     _row("Pages with feedback", share("feedback"))
     _row("Answers graded and stored", share("answers"), "1/20", slowdown("answers") <= 20)

@@ -38,6 +38,10 @@ _RIGHT_ANSWERS = 0.6
 class Visit:
     page: bytes
     answer: bytes
+    least_page: bytes
+    """A page with next to no content: the floor for any page of a signed-in student."""
+    least_form: bytes
+    """The task's form with nothing to grade or store: the floor for an answer."""
 
 
 @dataclass(frozen=True)
@@ -100,7 +104,12 @@ def _visit(stored: StoredTask, student: Visitor, lang: Lang, is_right: bool) -> 
     path, headers = f"/tasks/{stored.address}", student.headers | {"Accept-Language": lang}
     fields = answer_fields(task_of(stored), translator(lang), is_right=is_right)
     form = {"csrf_token": student.csrf_token, "tries": "0"}
-    return Visit(request(path, headers), request(path, headers, {**form, **fields}))
+    return Visit(
+        page=request(path, headers),
+        answer=request(path, headers, {**form, **fields}),
+        least_page=request("/sheet", headers),
+        least_form=request(path, headers, {**form, "keep": "1"}),
+    )
 
 
 def _sign_ins(app: App, students: Sequence[Member]) -> Iterator[bytes]:
