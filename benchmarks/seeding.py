@@ -31,7 +31,6 @@ from quizapp.tasks.family import Task
 from quizapp.tasks.grading import grade
 from quizapp.tasks.parts import Answers
 
-ATTEMPTS_AN_ASSIGNMENT = 10
 _TRIES = (1, 1, 2, 1, 1, 2, 1, 1)
 """For each of an assignment's tasks. A second try follows a wrong one."""
 _WRONG_LAST_TRIES = 0.2

@@ -39,10 +39,6 @@ class Server:
         return sum(process.memory_info().rss for process in self._family) / 1e6
 
     @property
-    def cpu_seconds(self) -> float:
-        return sum(sum(process.cpu_times()[:2]) for process in self._family)
-
-    @property
     def _family(self) -> list[psutil.Process]:
         return [self.process, *self.process.children(recursive=True)]
 

@@ -33,10 +33,6 @@ class StoredWorksheet(Table):
     expires_at: Mapped[datetime | None] = mapped_column(index=True)
     """None for a teacher's."""
 
-    @property
-    def is_dealt(self) -> bool:
-        return self.dealt_revision == self.revision
-
 
 class Export(Table):
     """A file of a worksheet. It is kept here, so that any server can hand it out."""
