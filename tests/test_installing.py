@@ -39,10 +39,8 @@ def test_an_installed_copy_serves_pages_and_exports_a_pdf(
     monkeypatch.chdir(tmp_path)
     run(sys.executable, "-m", "venv", "venv")
     python = tmp_path / "venv" / "bin" / "python"
-    extra = "[postgresql]" if unused_settings.database_url else ""
-    requirement = source(tmp_path)
-    url = requirement.as_uri() if isinstance(requirement, Path) else requirement
-    run(python, "-m", "pip", "install", "--quiet", f"quizapp{extra} @ {url}")
+    driver = ["psycopg[binary]"] if unused_settings.database_url else []
+    run(python, "-m", "pip", "install", "--quiet", source(tmp_path), *driver)
 
     run(python.with_name("quizapp"), "worksheet", "--task=pooling", "--lang=pl", "-o", "sheet.pdf")
     assert "Zastosuj" in PdfReader("sheet.pdf").pages[0].extract_text()
