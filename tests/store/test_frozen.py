@@ -26,7 +26,8 @@ def row_counts(request, settings, tmp_path):
     """Restores the frozen database, which migrates it, as the test's own."""
     with closing(sqlite3.connect(tmp_path / "frozen")) as old:
         old.executescript(request.param.read_text("utf-8"))
-        names = old.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        ours = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        names = old.execute(ours).fetchall()
         counts = {n: old.execute(f'SELECT count(*) FROM "{n}"').fetchone()[0] for (n,) in names}
     restore(tmp_path / "frozen", settings)
     return counts
