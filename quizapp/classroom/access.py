@@ -12,6 +12,8 @@ from quizapp.text import msg
 
 _MEMBER = select(Member).filter_by(course_id=bindparam("course"), person_id=bindparam("person"))
 
+ARCHIVED = msg("This course is archived, so nothing in it can be changed.")
+
 
 @dataclass(frozen=True)
 class Actor:
@@ -70,7 +72,7 @@ def editable_course(db: Session, actor: Actor, course_id: int) -> Course:
 
 def require_current(course: Course) -> None:
     if course.archived:
-        raise Conflict(msg("This course is archived, so nothing in it can be changed."))
+        raise Conflict(ARCHIVED)
 
 
 def require_whole_account(actor: Actor) -> None:

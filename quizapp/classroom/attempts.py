@@ -12,11 +12,11 @@ from quizapp.classroom.people import guests
 from quizapp.classroom.rules import rules_for
 from quizapp.classroom.tasks import task_of
 from quizapp.classroom.tutor import mastery
-from quizapp.classroom.tutor.probing import revealed_by
 from quizapp.render.entries import layout
 from quizapp.store.database import lock
 from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
 from quizapp.store.writing import insert_now, update_now
+from quizapp.tasks.drawing import revealed_by
 from quizapp.tasks.family import Task
 from quizapp.tasks.grading import Grade, grade
 from quizapp.text import Lang, Refusal, msg

@@ -6,6 +6,7 @@ from typing import Literal
 
 from sqlalchemy.orm import Session
 
+from quizapp.classroom.access import ARCHIVED
 from quizapp.classroom.coursework import deadlines
 from quizapp.classroom.worksheets import paper_codes
 from quizapp.store.tables.assignments import Assignment
@@ -30,9 +31,8 @@ def rules_for(db: Session, stored: StoredTask) -> Rules:
     rules = _rules_of_purpose(db, stored)
     if rules.closed or not (stored.course and stored.course.archived):
         return rules
-    archived = msg("This course is archived, so nothing in it can be changed.")
     solution = "hidden" if rules.solution == "hints" else rules.solution
-    return replace(rules, closed=archived, solution=solution)
+    return replace(rules, closed=ARCHIVED, solution=solution)
 
 
 def _rules_of_purpose(db: Session, stored: StoredTask) -> Rules:

@@ -1,12 +1,12 @@
 """Translates a question, and writes answers to it as a student would."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeVar, assert_never
 
 from quizapp.render import views
 from quizapp.render.blocks import view_block, view_blocks
 from quizapp.tasks import parts
-from quizapp.tasks.blocks import Block, Row, Slot
+from quizapp.tasks.blocks import Slot, flattened
 from quizapp.tasks.family import Question
 from quizapp.text import Count, Translator
 from quizapp.text.translator import as_written
@@ -15,20 +15,12 @@ T = TypeVar("T")
 
 
 def view_question(question: Question, say: Translator) -> views.QuestionView:
-    placed = set(_slots(question.blocks))
+    placed = {block.part for block in flattened(question.blocks) if isinstance(block, Slot)}
     remaining = [Slot(part.id) for part in question.parts if part.id not in placed]
     return views.QuestionView(
         view_blocks([*question.blocks, *remaining], say),
         [_view_part(part, say) for part in question.parts],
     )
-
-
-def _slots(blocks: Iterable[Block | str]) -> Iterator[str]:
-    for block in blocks:
-        if isinstance(block, Slot):
-            yield block.part
-        elif isinstance(block, Row):
-            yield from _slots(block.items)
 
 
 def _view_part(part: parts.Part, say: Translator) -> views.PartView:

@@ -12,21 +12,14 @@ def workload(task: Task) -> tuple[Hashable, ...]:
     """From the coarsest measure to the finest. The more of them agree, the closer two tasks are."""
     question = task.question
     kinds = tuple(map(type, question.parts))
-    sizes = *map(shape_of, task.key.values()), *map(_size, _flattened(question.blocks))
+    shown = [b for b in blocks.flattened(question.blocks) if not isinstance(b, blocks.Text)]
+    sizes = *map(shape_of, task.key.values()), *map(_size, shown)
     if task.family.subject:
         # Here the wording is the task itself, and variants should differ in it.
         return kinds, sizes
     # The same sentences ask for the same operations: a flip, a bias, an average.
     texts = [block.text for block in question.blocks if isinstance(block, blocks.Text)]
     return kinds, sizes, frozenset(_sentences(texts))
-
-
-def _flattened(items: Iterable[blocks.Block | str]) -> Iterator[blocks.Block]:
-    for item in items:
-        if isinstance(item, blocks.Row):
-            yield from _flattened(item.items)
-        elif not isinstance(item, str | blocks.Text):
-            yield item
 
 
 def _size(block: blocks.Block) -> int:

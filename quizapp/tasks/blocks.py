@@ -1,6 +1,6 @@
 """The closed set of blocks that questions and solutions are made of, in no particular medium."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -125,6 +125,15 @@ class Row:
 Block: TypeAlias = (
     Text | Formula | Grid | Table | Code | Picture | Plot | Chain | Sweep | Slot | Row
 )
+
+
+def flattened(items: Iterable[Block | str]) -> Iterator[Block]:
+    """The blocks in reading order, each row replaced by those in it."""
+    for item in items:
+        if isinstance(item, Row):
+            yield from flattened(item.items)
+        elif not isinstance(item, str):
+            yield item
 
 
 @dataclass(frozen=True, slots=True)

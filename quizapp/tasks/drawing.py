@@ -49,8 +49,12 @@ def draw_task(
     return min(ranked, key=lambda entry: entry[0])[1]
 
 
+def revealed_by(task: Task) -> set[str]:
+    return {wrong.mistake.id for wrong in task.wrong_keys}
+
+
 def reveals(task: Task, mistake_id: str) -> bool:
-    return any(wrong.mistake.id == mistake_id for wrong in task.wrong_keys)
+    return mistake_id in revealed_by(task)
 
 
 def _stands_alone(task: Task, mistake_id: str) -> bool:
@@ -73,7 +77,7 @@ def _revealed(family: Family[Any], level: int, flip: bool | None) -> frozenset[s
     found: set[str] = set()
     tasks, idle = draw_tasks(family, level, "survey", flip), 0
     while idle < _IDLE_DRAWS:
-        new = {wrong.mistake.id for wrong in next(tasks).wrong_keys} - found
+        new = revealed_by(next(tasks)) - found
         found |= new
         idle = 0 if new else idle + 1
     return frozenset(found)

@@ -1,6 +1,5 @@
 """A student's side of an assignment: getting their own tasks, and seeing where they stand."""
 
-import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -20,6 +19,7 @@ from quizapp.store.database import lock, upsert
 from quizapp.store.tables.assignments import Assignment, Slot
 from quizapp.store.tables.courses import Member
 from quizapp.store.tables.tasks import StoredTask
+from quizapp.tasks.dice import secret_seed
 from quizapp.tasks.drawing import draw_task
 from quizapp.text import msg
 
@@ -194,7 +194,7 @@ def _draw(
         if is_shared := slot in pinned and not slot.revealed:
             task = pinned[slot]
         else:
-            family, seed = find_family(slot.family), secrets.token_hex(16)
+            family, seed = find_family(slot.family), secret_seed()
             task = draw_task(
                 family, slot.level, seed, course.flip, exposing=slot.exposing, avoiding=met
             )

@@ -5,11 +5,11 @@ from sqlalchemy.orm import Session
 
 from quizapp import clock
 from quizapp.classroom.coursework import deadlines
-from quizapp.classroom.tutor.probing import revealed_by
 from quizapp.classroom.tutor.standing import Standing
 from quizapp.families import FAMILY_IDS
 from quizapp.store.tables.skills import Skill
 from quizapp.store.tables.tasks import StoredTask
+from quizapp.tasks.drawing import revealed_by
 from quizapp.tasks.family import Task
 from quizapp.tasks.grading import Grade
 

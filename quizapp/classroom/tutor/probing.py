@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import islice
 
 from quizapp.classroom.tutor.choosing import Choice, Learner
-from quizapp.tasks.drawing import draw_task
+from quizapp.tasks.drawing import draw_task, revealed_by
 from quizapp.tasks.family import Task
 
 _CANDIDATES = 6
@@ -25,10 +25,6 @@ def draw_for(learner: Learner, choice: Choice, seed: str, recent: Collection[Tas
         return sum(untested.get(mistake, 0) for mistake in revealed_by(task))
 
     return max(map(exposing, islice(untested, _CANDIDATES)), key=worth)
-
-
-def revealed_by(task: Task) -> set[str]:
-    return {wrong.mistake.id for wrong in task.wrong_keys}
 
 
 def _urgencies(learner: Learner, choice: Choice) -> dict[str, float]:

@@ -1,7 +1,5 @@
 """Deals a stored worksheet's variants, away from any request."""
 
-import secrets
-
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
@@ -12,6 +10,7 @@ from quizapp.sheets.matching import complete
 from quizapp.sheets.options import Progress
 from quizapp.sheets.worksheet import Worksheet
 from quizapp.store.tables.worksheets import StoredWorksheet
+from quizapp.tasks.dice import secret_seed
 
 
 def draft_of(stored: StoredWorksheet) -> Draft:
@@ -33,7 +32,7 @@ def dealt_worksheet(db: Session, worksheet_id: int, progress: Progress) -> Works
         if row.dealt_revision == row.revision:
             return earlier
         draft = Draft.parse(exact_json.loads(row.draft))
-        worksheet = complete(draft, secrets.token_hex(16), earlier, progress)
+        worksheet = complete(draft, secret_seed(), earlier, progress)
         # If another server has dealt it meanwhile, those numbers stand: they may be on paper.
         first = update(StoredWorksheet).where(
             this, StoredWorksheet.dealt_revision == row.dealt_revision

@@ -1,6 +1,5 @@
 """The form itself. `templates/teacher/own_numbers.html` shows it inside a page's own `<form>`."""
 
-import secrets
 from typing import Any
 
 from pydantic import ValidationError
@@ -12,6 +11,7 @@ from quizapp.maths import exact_json
 from quizapp.maths.model import Model, describe_faults
 from quizapp.maths.pasted import order_caveat
 from quizapp.tasks.conventions import Conventions
+from quizapp.tasks.dice import secret_seed
 from quizapp.tasks.drawing import draw_task
 from quizapp.tasks.family import LEVELS, Family, Task
 from quizapp.text import Message, Refusal, msg, translator
@@ -44,7 +44,7 @@ class OwnNumbers:
             typed = None
         self.family, self.axes = family, conventions.axes
         self.example: Model = (
-            draw_task(family, self.level, secrets.token_hex(8), conventions.flip)
+            draw_task(family, self.level, secret_seed(), conventions.flip)
             if givens is None
             else family.task(givens)
         ).givens

@@ -1,5 +1,6 @@
 """The explorer's four forms. Each starts with an example."""
 
+from abc import abstractmethod
 from collections.abc import Mapping
 from typing import ClassVar, TypeAlias
 
@@ -42,8 +43,9 @@ class ExplorerForm(Form):
     presets: ClassVar[Presets] = {}
     method: ClassVar[str] = "get"
 
+    @abstractmethod
     def explore(self) -> explorer.Exploration:
-        raise NotImplementedError
+        """Works through what the validated form holds."""
 
 
 class ConvolutionForm(ExplorerForm):

@@ -1,6 +1,5 @@
 """The builder. All that it knows travels in its form, so trying things out stores nothing."""
 
-import secrets
 from dataclasses import dataclass
 
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -26,6 +25,7 @@ from quizapp.sheets.options import ExportOptions
 from quizapp.sheets.paper import SheetView, view_sheet
 from quizapp.sheets.plan import Plan
 from quizapp.store.tables.worksheets import StoredWorksheet
+from quizapp.tasks.dice import secret_seed
 from quizapp.text import Message, Refusal, msg
 from quizapp.web.addresses import client_address
 from quizapp.web.context import db
@@ -48,7 +48,7 @@ def new() -> ResponseReturnValue:
     if request.method == "POST":
         return Builder(PlanForm()).act()
     plan = _first_plan()
-    return Builder(PlanForm.showing(plan)).show(draft(plan, _seed()))
+    return Builder(PlanForm.showing(plan)).show(draft(plan, secret_seed()))
 
 
 @blueprint.route("/<int:worksheet_id>/edit", methods=["GET", "POST"])
@@ -71,10 +71,6 @@ def _first_plan() -> Plan:
             return plan.but(slots=slots)
         tell(msg("This class has made no mistakes yet that a task could look for."), "warn")
     return plan
-
-
-def _seed() -> str:
-    return secrets.token_hex(16)
 
 
 @dataclass
@@ -146,11 +142,11 @@ class Builder:
         if self.stored:
             plan = seated(plan, draft_of(self.stored).plan)
         limit_drafting(db(), visitor(), client_address(), plan)
-        return draft(plan, _seed(), self.form.remembered())
+        return draft(plan, secret_seed(), self.form.remembered())
 
     def _edit_tasks(self, current: Draft) -> Draft:
         if (position := request.form.get("swap", type=int)) is not None:
-            current = current.swapped(position, _seed())
+            current = current.swapped(position, secret_seed())
         elif (position := request.form.get("pin", type=int)) is not None:
             current = self._with_own_numbers(current, position)
         self.form.set_slots(current.plan.slots)
