@@ -1,9 +1,10 @@
 """How filters are learned: a gradient goes back through one layer, and a kernel takes a step."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from quizapp.families.shared.convolution.draws import lopsided, square_kernel
 from quizapp.families.shared.convolution.problems import describe_flip, describe_sliding

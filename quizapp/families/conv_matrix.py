@@ -208,7 +208,9 @@ def _image_mistakes(givens: Givens) -> Iterator[WrongKey]:
     down, across = givens.axes
     if down.size == across.size:
         yield known.TRANSPOSED_KERNEL.gives(
-            _following(givens, _matrix(convolution.transposed(givens))),
+            _following(
+                givens, _matrix(givens.but(kernel=(convolution.transposed(givens.kernel[0]),)))
+            ),
             msg("You read the kernel column by column. Like the input, it is read row by row."),
         )
     if convolution.is_plain(givens.axes):

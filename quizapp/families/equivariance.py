@@ -1,7 +1,8 @@
 """What a shift of the input does to the output of a convolution or of max pooling."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from quizapp.families.shared import sliding
 from quizapp.families.shared.convolution.slips import map_mistakes

@@ -129,7 +129,8 @@ def _wrong_key(slip: Slip, relu: bool, detector: Matrix | None) -> WrongKey:
 
 def mistakes(givens: Givens) -> Iterator[WrongKey]:
     detector = givens.detector
-    for slip in slips(givens, conv.weighted_sums(givens)):
+    _, possible = slips(givens)
+    for slip in possible:
         if slip.sums.size == 1:
             yield _wrong_key(slip, givens.relu, detector)
     for place, (_, feedback) in enumerate(MEANINGS if detector else ()):

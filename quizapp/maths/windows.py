@@ -175,6 +175,7 @@ def lay_out(
     return axes
 
 
+@lru_cache(maxsize=4096)
 def output_size(axes: Axes) -> tuple[int, ...]:
     return tuple([axis.outputs for axis in axes])
 
@@ -192,9 +193,15 @@ def require_groups_divide(groups: int, channels: int, filters: int) -> None:
         )
 
 
+@lru_cache(maxsize=4096)
+def _steps(axes: Axes) -> int:
+    """The window's positions times its taps."""
+    return math.prod([axis.outputs * axis.size for axis in axes])
+
+
 def require_affordable(axes: Axes, maps: int, channels_per_map: int) -> None:
     cells = maps * math.prod(output_size(axes))
-    operations = cells * channels_per_map * math.prod([axis.size for axis in axes])
+    operations = maps * channels_per_map * _steps(axes)
     if cells > MAX_CELLS or operations > MAX_OPERATIONS:
         raise Refusal(
             msg(
@@ -210,8 +217,7 @@ def require_affordable(axes: Axes, maps: int, channels_per_map: int) -> None:
 
 def window_table(axes: Axes) -> NDArray[np.intp]:
     """[position][tap]: the flat index of the input cell under each tap, or PADDING or OVERHANG."""
-    small = math.prod([axis.outputs * axis.size for axis in axes]) <= 2_000
-    return _remembered_table(axes) if small else _table(axes)
+    return _remembered_table(axes) if _steps(axes) <= 2_000 else _table(axes)
 
 
 def _table(axes: Axes) -> NDArray[np.intp]:

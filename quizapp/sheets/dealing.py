@@ -7,6 +7,7 @@ from typing import NamedTuple, Self, TypeAlias
 from quizapp.families import find_family
 from quizapp.maths.model import Model
 from quizapp.sheets.plan import PlanSlot
+from quizapp.sheets.worksheet import remembered
 from quizapp.tasks.drawing import draw_tasks, reveals
 from quizapp.tasks.family import Task
 from quizapp.tasks.parts import ChoicePart
@@ -52,7 +53,7 @@ def candidates(
     seen: set[Model] = set()
     last_resort = []
     in_vain = 0
-    tasks = draw_tasks(find_family(slot.family), slot.level, seed, flip)
+    tasks = map(remembered, draw_tasks(find_family(slot.family), slot.level, seed, flip))
     for task in islice(tasks, _DRAWS_A_TASK * slot.count * len(sheets) + SPARE_DRAWS):
         if task.givens in seen or (slot.exposing and not reveals(task, slot.exposing)):
             if (in_vain := in_vain + 1) == _PATIENCE:

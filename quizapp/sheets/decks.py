@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import islice
 from random import Random
 
 from quizapp.maths.model import Model
@@ -55,7 +56,7 @@ class Stock:
                 deck.dealt.append(Card.of(model))
         # Where tasks share subjects, a sheet needs spare ones to choose from.
         least = SPARE_DRAWS if model.family.subject else 0
-        while (len(decks[0].fresh) < len(sheets) or len(self._known) < least) and self._draw():
+        while self._draw(max(len(sheets) - len(decks[0].fresh), least - len(self._known), 0)):
             pass
         varied = [deck for deck in decks if len(deck) >= variety] or decks[-2:]
         for sheet in sheets:
@@ -65,15 +66,15 @@ class Stock:
             sheet |= {card.identity, card.subject}
             yield card.givens
 
-    def _draw(self) -> bool:
-        """Adds one task, unless there are no more."""
-        for task, card in self._undrawn:
-            if card.givens not in self._known:
-                self._known.add(card.givens)
-                for deck in self._decks_of(task):
-                    deck.fresh.append(card)
-                return True
-        return False
+    def _draw(self, count: int) -> bool:
+        """Adds up to this many tasks, and tells whether there were any."""
+        unknown = ((task, card) for task, card in self._undrawn if card.givens not in self._known)
+        drawn = list(islice(unknown, count))
+        for task, card in drawn:
+            self._known.add(card.givens)
+            for deck in self._decks_of(task):
+                deck.fresh.append(card)
+        return bool(drawn)
 
     def _decks_of(self, task: Task) -> list[_Deck]:
         """From the tasks that agree with it in every measure, to all tasks."""

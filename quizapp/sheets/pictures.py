@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from hashlib import sha256
 from typing import Self
+
+from msgspec import Struct
 
 from quizapp.maths import exact_json
 
@@ -12,8 +13,7 @@ _VIEW_BOX = re.compile(r'viewBox="0 0 ([\d.]+) ([\d.]+)"')
 _IN_ONE_RUN = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(Struct, frozen=True):
     name: str
     """Of its file. It follows from the content, so no two figures clash and none gives a hint."""
     svg: str

@@ -1,5 +1,6 @@
 """A worksheet with all its numbers. This is a stored format: a reprint never draws again."""
 
+from functools import lru_cache
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -12,6 +13,15 @@ from quizapp.tasks.family import Task
 from quizapp.text import Refusal, Translator, msg, translator
 
 
+@lru_cache(maxsize=512)
+def remembered(task: Task) -> Task:
+    """The equal task that was used lately, if any, with all that has been worked out for it.
+
+    A class's worksheet fits, and a long export can't fill the memory with keys and steps.
+    """
+    return task
+
+
 class SheetTask(NamesTask):
     givens: Model
     level: Level
@@ -22,8 +32,7 @@ class SheetTask(NamesTask):
 
     @property
     def task(self) -> Task:
-        """A new one each time, so that a long export keeps no keys and steps in memory."""
-        return Task(find_family(self.family), self.givens)
+        return remembered(Task(find_family(self.family), self.givens))
 
 
 class ReturnLink(Model):

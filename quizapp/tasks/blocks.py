@@ -1,8 +1,9 @@
 """The closed set of blocks that questions and solutions are made of, in no particular medium."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+from msgspec import Struct
 
 from quizapp.maths.numbers import Number
 from quizapp.text import Message, Sayable
@@ -11,20 +12,17 @@ Position: TypeAlias = tuple[int, int]
 """A cell's row and column, from 0."""
 
 
-@dataclass(frozen=True, slots=True)
-class Text:
+class Text(Struct, frozen=True):
     text: Message
 
 
-@dataclass(frozen=True, slots=True)
-class Formula:
+class Formula(Struct, frozen=True):
     """One line of calculation in plain Unicode."""
 
     text: Message
 
 
-@dataclass(frozen=True, slots=True)
-class Grid:
+class Grid(Struct, frozen=True):
     """Numbers in rows, shaded by value. A signal is one row. A string, such as "?", is unshaded."""
 
     label: Message
@@ -35,20 +33,17 @@ class Grid:
     """Numbers the columns from here, as a filter with centred indices needs."""
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(Struct, frozen=True):
     header: Sequence[Sayable]
     rows: Sequence[Sequence[Sayable]]
 
 
-@dataclass(frozen=True, slots=True)
-class Code:
+class Code(Struct, frozen=True):
     source: str
     numbered: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Picture:
+class Picture(Struct, frozen=True):
     """A grey image, from 0 (black) to 255 (white)."""
 
     label: Message
@@ -56,23 +51,20 @@ class Picture:
     pixels: Sequence[Sequence[int]]
 
 
-@dataclass(frozen=True, slots=True)
-class Series:
+class Series(Struct, frozen=True):
     label: Message
     values: Sequence[Number]
     start: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Plot:
+class Plot(Struct, frozen=True):
     label: Message
     description: Message
     series: Sequence[Series]
     style: Literal["line", "stem"] = "line"
 
 
-@dataclass(frozen=True, slots=True)
-class Stage:
+class Stage(Struct, frozen=True):
     layer: Sayable
     shape: Sequence[int] | None
     """The layer's output, channels first; None where it is unknown or the layer fails."""
@@ -80,15 +72,13 @@ class Stage:
     fails: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Chain:
+class Chain(Struct, frozen=True):
     """A network as a chain of shapes. The first stage is its input."""
 
     stages: Sequence[Stage]
 
 
-@dataclass(frozen=True, slots=True)
-class Stop:
+class Stop(Struct, frozen=True):
     """One position of a sliding window."""
 
     cell: Position
@@ -96,8 +86,7 @@ class Stop:
     working: Message
 
 
-@dataclass(frozen=True, slots=True)
-class Sweep:
+class Sweep(Struct, frozen=True):
     """A window moving over padded inputs: movable on screen, a list of its stops on paper."""
 
     inputs: Sequence[Grid]
@@ -108,15 +97,13 @@ class Sweep:
     """The part whose first wrong cell the sweep opens at."""
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """Where a part is answered. A part without a slot follows the question's blocks."""
 
     part: str
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(Struct, frozen=True):
     """Blocks side by side, with symbols such as ∗ and = between them."""
 
     items: Sequence["Block | str"]
@@ -136,8 +123,7 @@ def flattened(items: Iterable[Block | str]) -> Iterator[Block]:
             yield item
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(Struct, frozen=True):
     """One step of a worked solution, and so one hint."""
 
     title: Message

@@ -1,9 +1,10 @@
 """A family is a kind of task. A task is a family plus its givens; all else is derived."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct, field
 
 from quizapp.maths.model import Model
 from quizapp.tasks.blocks import Block, Step
@@ -17,16 +18,14 @@ LEVELS = (1, 2, 3)
 GivensT = TypeVar("GivensT", bound=Model)
 
 
-@dataclass(frozen=True, slots=True)
-class Question:
+class Question(Struct, frozen=True):
     """All that a student may see before answering."""
 
     blocks: Sequence[Block]
     parts: Sequence[Part]
 
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     """What a family makes of an answer, where comparing it with the key is not enough."""
 
     accepted: Answers = field(default_factory=dict)
@@ -38,8 +37,7 @@ class Judgement:
     remarks: Sequence[Block] = ()
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class Family(Generic[GivensT]):
+class Family(Struct, Generic[GivensT], frozen=True, kw_only=True, eq=False):
     id: str
     title: Message
     skill: Message
@@ -75,8 +73,7 @@ class Family(Generic[GivensT]):
         return Task(self, self.givens.parse(givens))
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Struct, frozen=True, dict=True):
     family: Family[Any]
     givens: Model
 

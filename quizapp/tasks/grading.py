@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from quizapp.tasks.blocks import Block, Text
 from quizapp.tasks.credit import agrees, is_distinctive, right_cells
@@ -23,8 +24,7 @@ def status_of(score: Fraction | float) -> Status:
     return "correct" if score == 1 else "partial" if score else "wrong"
 
 
-@dataclass(frozen=True, slots=True)
-class PartGrade:
+class PartGrade(Struct, frozen=True):
     read_as: Any
     """None if the part was left out."""
     cells: Sequence[bool] = ()
@@ -42,8 +42,7 @@ class PartGrade:
         return "wrong" if not any(self.cells) else "correct" if all(self.cells) else "partial"
 
 
-@dataclass(frozen=True, slots=True)
-class Grade:
+class Grade(Struct, frozen=True):
     score: Fraction
     parts: Mapping[str, PartGrade]
     mistakes: Sequence[WrongKey]

@@ -3,14 +3,13 @@
 Those that several families recognise stand here; a family may declare more in its own file.
 """
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from quizapp.tasks.parts import Answers
 from quizapp.text import Message, msg
 
 
-@dataclass(frozen=True, slots=True)
-class Mistake:
+class Mistake(Struct, frozen=True):
     id: str
     title: Message
 
@@ -18,8 +17,7 @@ class Mistake:
         return WrongKey(self, answers, feedback)
 
 
-@dataclass(frozen=True, slots=True)
-class WrongKey:
+class WrongKey(Struct, frozen=True):
     """What a student who makes the mistake answers, and what to tell them."""
 
     mistake: Mistake

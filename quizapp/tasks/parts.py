@@ -1,8 +1,9 @@
 """The kinds of answer that a question can ask for."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeAlias
+
+from msgspec import Struct
 
 from quizapp.tasks.blocks import Block
 from quizapp.text import Message, Sayable, msg
@@ -15,54 +16,48 @@ tuple of rows; a choice is its option's id. A cell that a student left empty is 
 """
 
 
-@dataclass(frozen=True, slots=True)
-class BasePart:
-    id: str
-    label: Message
-    _: KW_ONLY
+class _Weighted(Struct, frozen=True, kw_only=True):
     weight: int = 1
 
 
-@dataclass(frozen=True, slots=True)
-class NumberPart(BasePart):
+class BasePart(_Weighted, frozen=True):
+    id: str
+    label: Message
+
+
+class NumberPart(BasePart, frozen=True):
     """One value, in which a comma or a point is always the decimal mark."""
 
 
-@dataclass(frozen=True, slots=True)
-class CountPart(BasePart):
+class CountPart(BasePart, frozen=True):
     """A whole number, which may have grouped digits or be left as arithmetic."""
 
 
-@dataclass(frozen=True, slots=True)
-class VectorPart(BasePart):
+class VectorPart(BasePart, frozen=True):
     length: int
     open_size: bool = False
     """Finding the size is part of the exercise: `length` is only the room to write in."""
 
 
-@dataclass(frozen=True, slots=True)
-class GridPart(BasePart):
+class GridPart(BasePart, frozen=True):
     rows: int
     columns: int
     open_size: bool = False
     """Finding the size is part of the exercise: `rows` and `columns` are only the room."""
 
 
-@dataclass(frozen=True, slots=True)
-class ShapePart(BasePart):
+class ShapePart(BasePart, frozen=True):
     axes: Sequence[Message]
     follows_lecture: bool = True
     """Shown and typed in the lecture's axis order. PyTorch's own shapes keep theirs."""
 
 
-@dataclass(frozen=True, slots=True)
-class Option:
+class Option(Struct, frozen=True):
     text: Sayable
     figure: Block | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class ChoicePart(BasePart):
+class ChoicePart(BasePart, frozen=True):
     """One of several options. Their ids are a, b, c …, so that an id gives nothing away."""
 
     options: Sequence[Option]

@@ -1,10 +1,11 @@
 """The languages that quizapp speaks, and how each writes numbers."""
 
 import math
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from typing import Literal
+
+from msgspec import Struct
 
 Lang = Literal["en", "de", "pl"]
 
@@ -23,8 +24,7 @@ def exact_decimal(value: Fraction) -> Decimal | None:
     return Decimal(f"{value.numerator * 10**places // denominator}e-{places}")
 
 
-@dataclass(frozen=True)
-class Language:
+class Language(Struct, frozen=True):
     name: str
     decimal_mark: str
     group_mark: str

@@ -1,9 +1,10 @@
 """Messages: text with its values, kept apart until someone's language is known."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
+
+from msgspec import Struct
 
 
 class Count(int):
@@ -14,8 +15,7 @@ class Shape(tuple[int, ...]):
     """A feature map's sizes, channels first. It is written in the lecture's axis order."""
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(Struct, frozen=True):
     template: str
     values: Mapping[str, "Sayable"] | tuple["Sayable", ...]
     """Named values fill a template that is translated; a tuple fills a formula, which is not."""

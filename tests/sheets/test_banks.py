@@ -1,10 +1,10 @@
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import islice
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from scipy.signal import correlate2d
 
 from quizapp.families import all_families, find_family

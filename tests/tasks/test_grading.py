@@ -1,7 +1,7 @@
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
+from msgspec.structs import replace
 
 from quizapp.families import find_family
 from quizapp.tasks.family import Judgement, Question, Task

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from operator import methodcaller
 from typing import Any
 
@@ -56,8 +55,7 @@ def _judge(exercise: Exercise, answers: Answers) -> Judgement:
     return exercise.judge(answers)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
-class ExerciseFamily(Family[Exercise]):
+class ExerciseFamily(Family[Exercise], frozen=True, kw_only=True, eq=False):
     """Leaves everything but drawing to the exercise."""
 
     ask: Callable[[Exercise], Question] = methodcaller("ask")

@@ -1,7 +1,8 @@
 """States a pooling problem's conventions and works it through."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from quizapp.families.shared import sliding
 from quizapp.families.shared.formulas import added, extent

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from quizapp.maths.numbers import Number, shape_of
 from quizapp.tasks.credit import cells_of, is_distinctive
@@ -15,25 +17,32 @@ from quizapp.text import Translator, msg
 Place: TypeAlias = tuple[str, int]
 """A part's id and a cell of it."""
 Value: TypeAlias = Number | str
+Feedback: TypeAlias = dict[Place, dict[Value, str]]
+"""For each gap, the wrong values that point to a mistake, and what to tell the student."""
 
 
-class _Cause(NamedTuple):
-    """One way to a wrong value: a mistake, or several made at once."""
+class _Cause(Struct, frozen=True):
+    """One way to wrong values: a mistake, or several made at once."""
 
     keys: list[WrongKey]
-    starts_here: bool
+    titles: dict[str, str]
+    """By the mistakes' ids."""
+    start: Place
+    """The first value that it changes."""
 
 
-def gap_feedback(task: Task, say: Translator) -> dict[Place, dict[Value, str]]:
-    """For each gap, the wrong values that point to a mistake, and what to tell the student."""
+def gap_feedback(task: Task, say: Translator) -> Feedback:
     causes: dict[tuple[Place, Value], list[_Cause]] = defaultdict(list)
     for keys in _same_answers(task):
-        for index, (place, value) in enumerate(_wrong_cells(task, keys[0].answers)):
+        cells = list(_wrong_cells(task, keys[0].answers))
+        titles = {wrong.mistake.id: say(wrong.mistake.title) for wrong in keys}
+        cause = _Cause(keys, titles, start=cells[0][0])
+        for place, value in cells:
             if value is not None:
-                causes[place, value].append(_Cause(keys, starts_here=index == 0))
-    feedback: dict[Place, dict[Value, str]] = defaultdict(dict)
+                causes[place, value].append(cause)
+    feedback: Feedback = defaultdict(dict)
     for (place, value), found in causes.items():
-        if text := _told(value, found, say):
+        if text := _told(place, value, found, say):
             feedback[place][value] = text
     return feedback
 
@@ -49,31 +58,30 @@ def _wrong_cells(task: Task, answers: Answers) -> Iterator[tuple[Place, Value | 
     """An answer of another size has no cell in common with the gaps, and so no value."""
     for part in task.question.parts:
         key = task.key[part.id]
-        given = answers.get(part.id, key)
+        if (given := answers.get(part.id, key)) == key:
+            continue
         if shape_of(given) != shape_of(key):
             yield (part.id, 0), None
-        elif given != key:
-            for cell, (value, right) in enumerate(zip(cells_of(given), cells_of(key), strict=True)):
-                if value != right:
-                    yield (part.id, cell), value
+            continue
+        for cell, (value, right) in enumerate(zip(cells_of(given), cells_of(key), strict=True)):
+            if value != right:
+                yield (part.id, cell), value
 
 
-def _told(value: Value, causes: list[_Cause], say: Translator) -> str:
+def _told(place: Place, value: Value, causes: list[_Cause], say: Translator) -> str:
     """Names only the mistakes that every way to this value has in common.
 
     A mistake's own feedback speaks of the first value that it changes, so later ones get its title.
     """
-    shared = {wrong.mistake.id: wrong.mistake for wrong in causes[0].keys}
+    shared = causes[0].titles
     for cause in causes[1:]:
-        shared = {each.mistake.id: each.mistake for each in cause.keys if each.mistake.id in shared}
+        shared = {name: title for name, title in cause.titles.items() if name in shared}
     if not shared:
         return ""
-    for keys, starts_here in causes:
-        if starts_here and len(keys) == len(shared):
-            return " ".join([say(wrong.feedback) for wrong in keys])
-    if not is_distinctive(value):
-        return ""
-    return _possible_cause(" / ".join([say(mistake.title) for mistake in shared.values()]), say)
+    for cause in causes:
+        if cause.start == place and len(cause.keys) == len(shared):
+            return " ".join([say(wrong.feedback) for wrong in cause.keys])
+    return _possible_cause(" / ".join(shared.values()), say) if is_distinctive(value) else ""
 
 
 @lru_cache(maxsize=1024)

@@ -1,10 +1,11 @@
 """A task as gaps, one for each cell of its key, and the numbers that a gap accepts."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
+from msgspec import Struct
 
 from quizapp.maths.numbers import Number
 from quizapp.render.questions import in_box_order, view_question
@@ -19,8 +20,7 @@ KeyT = TypeVar("KeyT")
 _ROUNDING = "0.0051"
 
 
-@dataclass(frozen=True, slots=True)
-class _Gap(Generic[KeyT]):
+class _Gap(Struct, Generic[KeyT], frozen=True):
     id: str
     part: PartView
     cell: int
@@ -30,13 +30,11 @@ class _Gap(Generic[KeyT]):
     """Of the task's points."""
 
 
-class NumberGap(_Gap[Number]):
-    __slots__ = ()
+class NumberGap(_Gap[Number], frozen=True):
+    pass
 
 
-class ChoiceGap(_Gap[str]):
-    __slots__ = ()
-
+class ChoiceGap(_Gap[str], frozen=True):
     @property
     def options(self) -> list[OptionView]:
         return self.part.options or []
@@ -45,8 +43,7 @@ class ChoiceGap(_Gap[str]):
 Gap: TypeAlias = NumberGap | ChoiceGap
 
 
-@dataclass(frozen=True, slots=True)
-class GapQuestion:
+class GapQuestion(Struct, frozen=True):
     blocks: list[BlockView]
     rows: dict[str, list[list[Gap]]]
     """Each part's gaps as they are laid out. A part of open size has just those of its key."""

@@ -1,7 +1,8 @@
 """Regroups a worksheet by task. A platform gives each student one variant from each group."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from quizapp.families import find_family
 from quizapp.sheets.options import Progress
@@ -9,15 +10,13 @@ from quizapp.sheets.worksheet import SheetTask, Worksheet
 from quizapp.text import Refusal, joined, msg
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
+class Item(Struct, frozen=True):
     id: str
     title: str
     entry: SheetTask
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(Struct, frozen=True):
     id: str
     title: str
     points: int

@@ -6,15 +6,14 @@ from functools import lru_cache
 from math import lcm
 from typing import IO
 
-from quizapp.sheets.banks.diagnosis import Value, gap_feedback
-from quizapp.sheets.banks.gaps import ChoiceGap, Gap, NumberGap, Target, gap_question, target
+from quizapp.sheets.banks.diagnosis import Feedback, Value, gap_feedback
+from quizapp.sheets.banks.gaps import ChoiceGap, Gap, GapQuestion, NumberGap, gap_question, target
 from quizapp.sheets.banks.groups import Group, groups
 from quizapp.sheets.banks.xhtml import Xhtml, option_text, paragraphs
 from quizapp.sheets.markup import XML_DECLARATION, escaped
 from quizapp.sheets.options import ExportOptions, Progress
 from quizapp.sheets.pictures import Picture, png_files
 from quizapp.sheets.worksheet import Worksheet
-from quizapp.tasks.family import Task
 from quizapp.text import Translator
 
 _MOST_MARKS = 1_000
@@ -62,7 +61,11 @@ def _question(kind: str, name: str, html: str, files: str = "") -> str:
 
 
 def _variants(group: Group, say: Translator) -> Iterator[str]:
-    written = [_cloze(item.entry.task, say) for item in group.items]
+    # A step at a time for all tasks, which is quicker than a task at a time.
+    tasks = [item.entry.task for item in group.items]
+    questions = [gap_question(task, say) for task in tasks]
+    feedback = [gap_feedback(task, say) for task in tasks]
+    written = [_cloze(*each, say) for each in zip(questions, feedback, strict=True)]
     files = dict(png_files(picture for _, pictures in written for picture in pictures))
     for item, (html, pictures) in zip(group.items, written, strict=True):
         names = dict.fromkeys(picture.name for picture in pictures)
@@ -74,21 +77,24 @@ def _file(name: str, content: bytes) -> str:
     return f'<file name="{name}" path="/" encoding="base64">{b64encode(content).decode()}</file>'
 
 
-def _cloze(task: Task, say: Translator) -> tuple[str, list[Picture]]:
-    question, feedback = gap_question(task, say), gap_feedback(task, say)
-    # A gap's marks are a whole number.
-    marks = min(
-        _MOST_MARKS, lcm(*(rows[0][0].share.denominator for rows in question.rows.values()))
-    )
+def _cloze(question: GapQuestion, feedback: Feedback, say: Translator) -> tuple[str, list[Picture]]:
+    marks = _marks(question)
 
     def write(gap: Gap) -> str:
         told = feedback.get((gap.part.id, gap.cell), {})
         body = _choice(gap, told) if isinstance(gap, ChoiceGap) else _numerical(gap, told)
-        return f"{{{max(1, gap.share.numerator * marks // gap.share.denominator)}:{body}}}"
+        return f"{{{marks[gap.part.id]}:{body}}}"
 
     # Moodle reads a point in every language, but a comma only in some.
     page = Xhtml(question, say, write, "@@PLUGINFILE@@", ".")
     return page.write(), page.pictures
+
+
+def _marks(question: GapQuestion) -> dict[str, int]:
+    """For each gap of a part. Moodle takes only whole numbers."""
+    shares = {part: rows[0][0].share.as_integer_ratio() for part, rows in question.rows.items()}
+    total = min(_MOST_MARKS, lcm(*[whole for _, whole in shares.values()]))
+    return {part: max(1, own * total // whole) for part, (own, whole) in shares.items()}
 
 
 def _choice(gap: ChoiceGap, told: Mapping[Value, str]) -> str:
@@ -104,21 +110,15 @@ def _choice(gap: ChoiceGap, told: Mapping[Value, str]) -> str:
 def _numerical(gap: NumberGap, told: Mapping[Value, str]) -> str:
     right = target(gap.key)
     wrong = [(target(value), text) for value, text in told.items() if not isinstance(value, str)]
-    wrong = _told_apart(right, wrong)
+    centres = [right.centre, *[each.centre for each, _ in wrong]]
+    diagnosed = [
+        f"~%0%{centre}:{tolerance}#{_in_a_gap(text)}"
+        for (centre, tolerance), text in wrong
+        if centres.count(centre) == 1  # Rounding can make a value the same as another.
+    ]
     # A box is as wide as its longest alternative, so every box of a kind gets one equally long.
     filler = "9" * _LEAST_WIDTH.get(gap.part.kind, _LEAST_NUMBER_WIDTH)
-    alternatives = [
-        f"={right.centre}:{right.tolerance}",
-        *(f"%0%{each.centre}:{each.tolerance}#{_in_a_gap(text)}" for each, text in wrong),
-        f"%0%{filler}:0",
-    ]
-    return f"NUMERICAL:{'~'.join(alternatives)}"
-
-
-def _told_apart(right: Target, wrong: list[tuple[Target, str]]) -> list[tuple[Target, str]]:
-    """Leaves out the values that rounding makes the same as another."""
-    centres = [each.centre for each in (right, *(each for each, _ in wrong))]
-    return [(each, text) for each, text in wrong if centres.count(each.centre) == 1]
+    return f"NUMERICAL:={right.centre}:{right.tolerance}{''.join(diagnosed)}~%0%{filler}:0"
 
 
 @lru_cache(maxsize=4096)

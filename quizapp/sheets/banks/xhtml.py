@@ -1,9 +1,10 @@
 """A question as XHTML that needs none of our stylesheets or scripts."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import assert_never
+
+from msgspec import Struct, field
 
 from quizapp.render import views
 from quizapp.sheets.banks.gaps import ChoiceGap, Gap, GapQuestion
@@ -41,8 +42,7 @@ def option_text(option: views.OptionView) -> str:
     return f"({option.id}) {option.text}".strip() if option.figure else option.text
 
 
-@dataclass
-class Xhtml:
+class Xhtml(Struct):
     """Writes one question in a platform's dialect, and notes the pictures that it uses."""
 
     question: GapQuestion
@@ -56,21 +56,9 @@ class Xhtml:
     pictures: list[Picture] = field(default_factory=list)
 
     def write(self) -> str:
-        return self._blocks(self.question.blocks) + self._answer_format()
-
-    def _answer_format(self) -> str:
-        kinds = {rows[0][0].part.kind for rows in self.question.rows.values()}
-        notes = []
-        if kinds & {"number", "vector", "grid"}:
-            decimals = msg(
-                "Type one number in each box, such as -3 or {decimal}. Use no fractions, "
-                "and round to two decimals where needed.",
-                decimal="0.25".replace(".", self.decimal_mark),
-            )
-            notes.append(self.say(decimals))
-        if kinds & {"count", "shape"}:
-            notes.append(self.say(msg("Type whole numbers with digits only, as in 12500.")))
-        return self._tag("p", "label", f"<em>{escaped(' '.join(notes))}</em>") if notes else ""
+        kinds = frozenset([rows[0][0].part.kind for rows in self.question.rows.values()])
+        note = _answer_format(kinds, self.decimal_mark, self.say)
+        return self._blocks(self.question.blocks) + (note and self._tag("p", "label", note))
 
     def _tag(self, name: str, style: str, content: str) -> str:
         return f"<{name}{self.styles[style]}>{content}</{name}>"
@@ -123,19 +111,23 @@ class Xhtml:
     def _labelled(self, label: str, body: str) -> str:
         return self._tag("div", "label", escaped(label)) + body if label else body
 
-    def _table(self, style: str, rows: Iterable[Iterable[str]]) -> str:
-        body = "".join([f"<tr>{''.join(row)}</tr>" for row in rows])
-        return self._tag("table", style, f"<tbody>{body}</tbody>")
+    def _table(self, style: str, rows: Iterable[str]) -> str:
+        return self._tag("table", style, f"<tbody>{''.join(rows)}</tbody>")
+
+    def _cells(self, cells: Iterable[tuple[str, str]], name: str = "td") -> str:
+        """A table's row, from each cell's style and content."""
+        tags = [f"<{name}{self.styles[style]}>{content}</{name}>" for style, content in cells]
+        return f"<tr>{''.join(tags)}</tr>"
 
     def _grid(self, view: views.GridView) -> str:
-        rows = [[self._tag("td", *_cell(cell)) for cell in row] for row in view.rows]
+        rows = [self._cells(map(_cell, row)) for row in view.rows]
         if view.indices:
-            rows.append([self._tag("td", "bare", f"<small>{x}</small>") for x in view.indices])
+            rows.append(self._cells(("bare", f"<small>{x}</small>") for x in view.indices))
         return self._table("grid", rows)
 
     def _data_table(self, view: views.TableView) -> str:
-        header = [self._tag("th", "cell", escaped(text)) for text in view.header]
-        rows = [[self._tag("td", "cell", escaped(text)) for text in row] for row in view.rows]
+        header = self._cells([("cell", escaped(text)) for text in view.header], "th")
+        rows = [self._cells([("cell", escaped(text)) for text in row]) for row in view.rows]
         return self._table("table", [header, *rows])
 
     def _figure(self, view: views.FigureView) -> str:
@@ -164,8 +156,24 @@ class Xhtml:
         return self._row([[self._gap_grid(rows)]])
 
     def _gap_grid(self, rows: list[list[Gap]]) -> str:
-        cells = [[self._tag("td", "gap", self.gap(gap)) for gap in row] for row in rows]
+        cells = [self._cells([("gap", self.gap(gap)) for gap in row]) for row in rows]
         return self._labelled(rows[0][0].part.label, self._table("grid", cells))
+
+
+@cache
+def _answer_format(kinds: frozenset[str], decimal_mark: str, say: Translator) -> str:
+    """How parts of these kinds are to be typed."""
+    notes = []
+    if kinds & {"number", "vector", "grid"}:
+        decimals = msg(
+            "Type one number in each box, such as -3 or {decimal}. Use no fractions, "
+            "and round to two decimals where needed.",
+            decimal="0.25".replace(".", decimal_mark),
+        )
+        notes.append(say(decimals))
+    if kinds & {"count", "shape"}:
+        notes.append(say(msg("Type whole numbers with digits only, as in 12500.")))
+    return f"<em>{escaped(' '.join(notes))}</em>" if notes else ""
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Self
 
-import numpy as np
 from pydantic import model_validator
 
 from quizapp.families.shared import sliding
@@ -52,18 +51,24 @@ def weighted_sums(problem: Convolution) -> Array:
     return sums
 
 
+def sums_with(problem: Convolution, filters: Sequence[Nested]) -> Array:
+    """[filter][…]: the weighted sums with each of these in the place of the one filter."""
+    bias = problem.bias and problem.bias * len(filters)
+    return convolve(problem.but(kernel=tuple(filters), bias=bias, relu=False))
+
+
 def flipped(kernel: Nested) -> Nested:
     """One channel's weights, mirrored along every axis."""
-    return nested(np.flip(array(kernel)))
+    return tuple(map(flipped, kernel[::-1])) if isinstance(kernel[0], tuple) else kernel[::-1]
 
 
 def flipped_if(flip: bool, kernel: Nested) -> Nested:
     return flipped(kernel) if flip else kernel
 
 
-def transposed(problem: Convolution) -> Convolution:
-    """With the rows and columns of its square kernel swapped."""
-    return problem.but(kernel=nested(array(problem.kernel).swapaxes(2, 3)))
+def transposed(weights: Nested) -> Nested:
+    """A filter with the rows and columns of each channel swapped."""
+    return tuple([tuple(zip(*channel, strict=True)) for channel in weights])
 
 
 def laid_weights(problem: Convolution) -> Nested:

@@ -1,14 +1,22 @@
 """The slips that change a convolution's values. Each is the solver with one thing changed."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from quizapp.families.shared import sliding
-from quizapp.families.shared.convolution.problems import bias_of, factors, transposed, weighted_sums
+from quizapp.families.shared.convolution.problems import (
+    bias_of,
+    factors,
+    flipped,
+    sums_with,
+    transposed,
+    weighted_sums,
+)
 from quizapp.maths.convolution import Convolution, convolve
-from quizapp.maths.numbers import Array, Number, array, divided, nested
+from quizapp.maths.numbers import Array, Nested, Number, array, divided, nested
+from quizapp.maths.windows import Axes
 from quizapp.tasks import mistakes as known
 from quizapp.tasks.mistakes import Mistake, WrongKey
 from quizapp.text import Message, msg
@@ -29,7 +37,7 @@ VALUE_MISTAKES = (
 """The slips that one window is enough to show."""
 
 
-class Slip(NamedTuple):
+class Slip(Struct, frozen=True):
     mistake: Mistake
     sums: Array
     """The map that the student has before the last step."""
@@ -44,11 +52,19 @@ class Slip(NamedTuple):
         return np.maximum(self.sums, 0) if relu else self.sums
 
 
+class _Misreading(Struct, frozen=True):
+    """The filter as a student sees it who lays it on the input wrongly."""
+
+    mistake: Mistake
+    weights: Nested
+    feedback: Callable[[Number], Message]
+
+
 def map_mistakes(problem: Convolution) -> Iterator[WrongKey]:
     """The wrong keys of a task whose `result` is the output map."""
-    sums = weighted_sums(problem)
+    sums, possible = slips(problem)
     right = (np.maximum(sums, 0) if problem.relu else sums).ravel().tolist()
-    for slip in slips(problem, sums):
+    for slip in possible:
         output = slip.output(problem.relu)
         cells = output.ravel().tolist()
         wrong = next((own for own, due in zip(cells, right, strict=False) if own != due), cells[0])
@@ -65,51 +81,35 @@ def stopped_early(problem: Convolution) -> Iterator[WrongKey]:
         )
 
 
-def slips(problem: Convolution, sums: Array) -> Iterator[Slip]:
-    """Every slip that the problem leaves room for. `sums` are its right `weighted_sums`."""
-    yield from _kernel_slips(problem)
-    yield from _placing_slips(problem)
+def slips(problem: Convolution) -> tuple[Array, list[Slip]]:
+    """The right weighted sums, and every slip that the problem leaves room for."""
+    axes, right = problem.axes, problem.kernel[0]
+    misreadings = list(_misreadings(right, problem.flip, axes))
+    sums, *misread = sums_with(problem, [right, *[each.weights for each in misreadings]])
+    found = [
+        Slip(each.mistake, wrong, each.feedback)
+        for each, wrong in zip(misreadings, misread, strict=True)
+    ]
+    found += _placing_slips(problem, axes)
     if bias_of(problem):
-        yield from _bias_slips(problem, sums)
+        found += _bias_slips(problem, sums)
     if problem.relu:
-        yield from relu_slips(sums)
+        found += relu_slips(sums)
     if problem.relu or len(problem.input) > 1:
         values, weights = factors(problem)
         products = (values * weights).reshape(len(values), *sums.shape, -1)
-        yield from _summing_slips(problem, products, sums)
+        found += _summing_slips(problem, products, sums)
+    return sums, found
 
 
-def flip_slip(problem: Convolution) -> Slip:
-    sums = weighted_sums(problem.but(flip=not problem.flip))
-    if problem.flip:
-        return Slip(
-            known.NO_FLIP,
-            sums,
-            lambda value: msg(
-                "You get {value} with the kernel as it is printed. True convolution flips it "
-                "first, so that the last weight meets the window's first value.",
-                value=value,
-            ),
-        )
-    return Slip(
-        known.UNWANTED_FLIP,
-        sums,
-        lambda value: msg(
-            "You get {value} with a flipped kernel. Here it lies on the input just as it is "
-            "printed.",
-            value=value,
-        ),
-    )
-
-
-def _kernel_slips(problem: Convolution) -> Iterator[Slip]:
-    sizes = [axis.size for axis in problem.axes]
+def _misreadings(weights: Nested, flip: bool, axes: Axes) -> Iterator[_Misreading]:
+    sizes = [axis.size for axis in axes]
     if max(sizes) > 1:
-        yield flip_slip(problem)
+        yield _wrong_way_round(tuple(map(flipped, weights)), flip)
     if len(sizes) == 2 and sizes[0] == sizes[1] > 1:
-        yield Slip(
+        yield _Misreading(
             known.TRANSPOSED_KERNEL,
-            weighted_sums(transposed(problem)),
+            transposed(weights),
             lambda value: msg(
                 "You get {value} if the kernel's rows and columns swap places. Rows of weights "
                 "lie on rows of the input.",
@@ -118,8 +118,29 @@ def _kernel_slips(problem: Convolution) -> Iterator[Slip]:
         )
 
 
-def _placing_slips(problem: Convolution) -> Iterator[Slip]:
-    axes = problem.axes
+def _wrong_way_round(turned: Nested, flip: bool) -> _Misreading:
+    if flip:
+        return _Misreading(
+            known.NO_FLIP,
+            turned,
+            lambda value: msg(
+                "You get {value} with the kernel as it is printed. True convolution flips it "
+                "first, so that the last weight meets the window's first value.",
+                value=value,
+            ),
+        )
+    return _Misreading(
+        known.UNWANTED_FLIP,
+        turned,
+        lambda value: msg(
+            "You get {value} with a flipped kernel. Here it lies on the input just as it is "
+            "printed.",
+            value=value,
+        ),
+    )
+
+
+def _placing_slips(problem: Convolution, axes: Axes) -> Iterator[Slip]:
     if any(axis.stride > 1 for axis in axes):
         yield Slip(
             known.STRIDE_IGNORED,

@@ -1,7 +1,8 @@
 """Works a convolution through, on its own numbers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from quizapp.families.shared import sliding
 from quizapp.families.shared.convolution.problems import (

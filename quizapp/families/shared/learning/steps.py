@@ -1,7 +1,8 @@
 """Works a backward pass through, on its own numbers."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from quizapp.families.shared.convolution.steps import sweep
 from quizapp.families.shared.learning import gradients

@@ -1,8 +1,9 @@
 """An exercise: find a jump from the zero crossing that a difference of Gaussians leaves."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from quizapp.families.shared.exercises import Exercise
 from quizapp.families.shared.signals.prices import EDGE_FINDER, Prices
