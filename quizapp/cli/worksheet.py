@@ -1,5 +1,6 @@
 """`quizapp worksheet`: exports without a server or a database."""
 
+import gc
 import re
 from collections.abc import Iterable
 from io import BytesIO
@@ -24,6 +25,8 @@ _TASK = re.compile(
     r"(@(?P<exposing>[\w-]+))?"
 )
 _FORMAT_OF_SUFFIX = {".docx": "docx", ".xml": "moodle", ".json": "json"}
+# Tasks are many small objects with no cycles, which Python by default searches after every 700.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _read_slot(text: str) -> PlanSlot:
@@ -99,6 +102,7 @@ def command(
     **plan: Any,
 ) -> None:
     """Export a worksheet's variants as PDF, DOCX, a question bank or JSON."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     options = _export_options(output, format_, contents, packing, duplex)
     if reprint:
         worksheet = _stored(reprint, plan)

@@ -78,7 +78,7 @@ def _describe_layer(givens: Training) -> list[Message]:
     layer = givens.layer
     if not isinstance(layer, Pooling):
         opening = msg("A convolution without bias turns the input x into the output y.")
-        return [opening, describe_flip(givens.flip, len(layer.axes)), describe_sliding(layer)]
+        return [opening, describe_flip(givens.flip, len(layer.axes)), describe_sliding(layer.axes)]
     sentences = [
         msg("The input x goes through ReLU and then through pooling, which gives the output y."),
         describe_pooling(layer),

@@ -39,7 +39,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Givens:
     length, stride, padding, dilation = (
         dice.choice(SETTINGS) if level == 3 else (dice.choice((6, 7)), 1, 0, 1)
     )
-    return Givens(
+    return Givens.unchecked(
         op="conv1d",
         input=(dice.vector(length, 0, 9 if level == 2 else 6),),
         kernel=((_with_halves(dice) if level == 2 else lopsided(dice, 3),),),

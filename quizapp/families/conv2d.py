@@ -44,9 +44,11 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Givens:
         flip = level == 2 and dice.chance(0.2)
     if level == 3:
         maps, kernel = _several_channels(dice)
-        return _activated(dice, Givens(op="conv2d", input=maps, kernel=(kernel,), flip=flip))
+        return _activated(
+            dice, Givens.unchecked(op="conv2d", input=maps, kernel=(kernel,), flip=flip)
+        )
     rows, columns, size, stride, padding = dice.choice(PLAIN if level == 1 else STRIDED_OR_PADDED)
-    linear = Givens(
+    linear = Givens.unchecked(
         op="conv2d",
         input=(dice.grid(rows, columns, 0, 4),),
         kernel=((square_kernel(dice, size),),),

@@ -123,7 +123,7 @@ def ask(givens: Givens) -> Question:
             )
         ),
         Text(convolution.describe_flip(givens.flip, len(axes))),
-        Text(convolution.describe_sliding(givens)),
+        Text(convolution.describe_sliding(givens.axes)),
     ]
     if sliding.has_padding(axes):
         blocks.append(Text(msg("The padding is not part of x.")))

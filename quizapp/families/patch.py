@@ -86,7 +86,7 @@ def ask(givens: Givens) -> Question:
     sentences = [
         msg("Lay the kernel on the patch and compute the weighted sum."),
         conv.describe_flip(givens.flip, len(givens.axes)),
-        *([] if conv.is_plain(givens.axes) else [conv.describe_sliding(givens)]),
+        *([] if conv.is_plain(givens.axes) else [conv.describe_sliding(givens.axes)]),
         conv.describe_summing(givens),
     ]
     total = msg("Weighted sum with bias") if conv.bias_of(givens) else msg("Weighted sum")

@@ -36,23 +36,23 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Givens:
         # Averages of two or four whole numbers have at most two decimals.
         size = dice.choice((2, 3) if mode == "max" else (2, 2, 4))
         signal = dice.vector(size * dice.choice((3, 4) if size < 4 else (2, 3)), 0, 9)
-        return Givens(op="pool1d", input=(signal,), mode=mode, size=size)
+        return Givens.unchecked(op="pool1d", input=(signal,), mode=mode, size=size)
     if level == 2:
         image = dice.grid(4, dice.choice((4, 6)), 0, 9)
-        return Givens(op="pool2d", input=(image,), mode=mode, size=2)
+        return Givens.unchecked(op="pool2d", input=(image,), mode=mode, size=2)
     match dice.choice(("overlap", "leftover", "padding")):
         case "overlap" if mode == "max":
             image = dice.grid(5, 5, -20, 20)
-            return Givens(op="pool2d", input=(image,), mode=mode, size=3, stride=2)
+            return Givens.unchecked(op="pool2d", input=(image,), mode=mode, size=3, stride=2)
         case "overlap":
             image = dice.grid(3, 4, -4, 9)
-            return Givens(op="pool2d", input=(image,), mode=mode, size=2, stride=1)
+            return Givens.unchecked(op="pool2d", input=(image,), mode=mode, size=2, stride=1)
         case "leftover":
             image = dice.grid(dice.choice((4, 5)), 5, -4, 9)
-            return Givens(op="pool2d", input=(image,), mode=mode, size=2)
+            return Givens.unchecked(op="pool2d", input=(image,), mode=mode, size=2)
         case _:
             image = dice.grid(4, 4, -9, 2)
-            return Givens(op="pool2d", input=(image,), mode="max", size=2, padding=1)
+            return Givens.unchecked(op="pool2d", input=(image,), mode="max", size=2, padding=1)
 
 
 def ask(givens: Givens) -> Question:

@@ -32,6 +32,11 @@ class Model(BaseModel):
         except ValidationError as error:
             raise Refusal(describe_faults(error)) from error
 
+    @classmethod
+    def unchecked(cls, **fields: Any) -> Self:
+        """For values that are right by construction, as a family's drawn numbers are."""
+        return cls.model_construct(**fields)
+
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed and nothing checked, as a mistake needs."""
         return self.model_copy(update=changes)

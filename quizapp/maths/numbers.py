@@ -2,12 +2,12 @@
 
 import math
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import PlainValidator
 
 from quizapp.text import Count, Refusal, msg
@@ -17,14 +17,17 @@ Vector: TypeAlias = tuple[Number, ...]
 Matrix: TypeAlias = tuple[Vector, ...]
 Nested: TypeAlias = tuple[Any, ...]
 """Equally long tuples, nested to any depth, with numbers innermost."""
-Array: TypeAlias = NDArray[Any]
+Array: TypeAlias = np.ndarray[Any, Any]
 """Holds Python integers and fractions, so that nothing rounds or overflows."""
+
+T = TypeVar("T")
 
 MAX_CELLS = 300_000
 MAX_DIGITS = 40
 _MAX_DEPTH = 4
 _ROWS = (tuple, list)
 _TOO_LARGE = 10**MAX_DIGITS
+_LARGEST_COMMON_DENOMINATOR = _TOO_LARGE**2
 _MAX_WRITTEN_LENGTH = 3 * MAX_DIGITS
 _LONG_NUMBER = re.compile(r"[-+]?([\d./]{100,}|[\d.]+[eE][-+]?\d{4,})")
 _WRITTEN_NUMBER = re.compile(r"[-+]?(\d+/\d*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?)")
@@ -90,6 +93,10 @@ def shape_of(rows: object) -> tuple[int, ...]:
     return tuple(shape)
 
 
+def in_rows(cells: Sequence[T], width: int) -> tuple[tuple[T, ...], ...]:
+    return tuple([tuple(cells[start : start + width]) for start in range(0, len(cells), width)])
+
+
 def array(rows: object) -> Array:
     return np.array(rows, dtype=object)
 
@@ -109,7 +116,7 @@ def over_common_denominator(rows: Nested) -> tuple[Array, int]:
     common = 1
     for denominator in {cell.denominator for cell in cells}:
         common = math.lcm(common, denominator)
-        if common > _TOO_LARGE**2:
+        if common > _LARGEST_COMMON_DENOMINATOR:
             raise Refusal(msg("The fractions have too many different denominators."))
     if common > 1:
         values.flat[:] = [cell.numerator * (common // cell.denominator) for cell in cells]

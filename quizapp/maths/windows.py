@@ -3,10 +3,9 @@
 import math
 from contextlib import suppress
 from functools import lru_cache
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BeforeValidator, Field
 
 from quizapp.maths.numbers import MAX_CELLS, Array, to_number
@@ -72,6 +71,8 @@ Padding: TypeAlias = Annotated[
 # Entries of a window table that are no cell of the input.
 PADDING = -1
 OVERHANG = -2
+
+_Indices: TypeAlias = np.ndarray[Any, np.dtype[np.intp]]
 
 
 class Axis(NamedTuple):
@@ -215,12 +216,12 @@ def require_affordable(axes: Axes, maps: int, channels_per_map: int) -> None:
         )
 
 
-def window_table(axes: Axes) -> NDArray[np.intp]:
+def window_table(axes: Axes) -> _Indices:
     """[position][tap]: the flat index of the input cell under each tap, or PADDING or OVERHANG."""
     return _remembered_table(axes) if _steps(axes) <= 2_000 else _table(axes)
 
 
-def _table(axes: Axes) -> NDArray[np.intp]:
+def _table(axes: Axes) -> _Indices:
     table = np.zeros((1, 1), dtype=np.intp)
     for axis in axes:
         starts = np.arange(axis.outputs) * axis.stride - axis.before

@@ -1,6 +1,7 @@
 """Blocks and parts with every word translated: what the API sends and every medium lays out.
 
-All strings are plain text, except `svg`.
+All strings are plain text, except `svg`. Views are neither compared nor printed, and every command
+would wait for those methods to be generated.
 """
 
 from collections.abc import Collection
@@ -10,13 +11,13 @@ from typing import Annotated, Literal, TypeAlias
 from pydantic import Discriminator
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class TextView:
     text: str
     kind: Literal["text", "formula"] = "text"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class CellView:
     text: str
     shade: int
@@ -25,7 +26,7 @@ class CellView:
     padding: bool
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class GridView:
     label: str
     rows: list[list[CellView]]
@@ -40,21 +41,21 @@ class GridView:
         return replace(self, rows=rows)
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class TableView:
     header: list[str]
     rows: list[list[str]]
     kind: Literal["table"] = "table"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class CodeView:
     lines: list[str]
     numbered: bool
     kind: Literal["code"] = "code"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class FigureView:
     label: str
     description: str
@@ -62,7 +63,7 @@ class FigureView:
     kind: Literal["figure"] = "figure"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class StageView:
     layer: str
     shape: str
@@ -72,13 +73,13 @@ class StageView:
     """A decorative sketch of the shape."""
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class ChainView:
     stages: list[StageView]
     kind: Literal["chain"] = "chain"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class StopView:
     cell: tuple[int, int]
     covers: list[tuple[int, int]]
@@ -86,7 +87,7 @@ class StopView:
     working: str
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class SweepView:
     inputs: list[GridView]
     kernels: list[GridView]
@@ -96,19 +97,19 @@ class SweepView:
     kind: Literal["sweep"] = "sweep"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class SlotView:
     part: str
     kind: Literal["slot"] = "slot"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class SymbolView:
     text: str
     kind: Literal["symbol"] = "symbol"
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class RowView:
     items: list["BlockView"]
     kind: Literal["row"] = "row"
@@ -129,14 +130,14 @@ BlockView: TypeAlias = Annotated[
 ]
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class OptionView:
     id: str
     text: str
     figure: BlockView | None
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class PartView:
     id: str
     kind: Literal["number", "count", "vector", "grid", "shape", "choice"]
@@ -152,14 +153,14 @@ class PartView:
     options: list[OptionView] | None = None
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class QuestionView:
     blocks: list[BlockView]
     """Holds exactly one slot for each part."""
     parts: list[PartView]
 
 
-@dataclass(slots=True)
+@dataclass(eq=False, repr=False)
 class StepView:
     title: str
     blocks: list[BlockView]

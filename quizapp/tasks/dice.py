@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 from typing import TypeVar
 
-from quizapp.maths.numbers import Matrix, Vector
+from quizapp.maths.numbers import Matrix, Vector, in_rows
 
 REDRAWS = 60
 
@@ -22,7 +22,7 @@ class Dice(random.Random):
         return tuple(self.choices(range(low, high + 1), k=length))
 
     def grid(self, rows: int, columns: int, low: int, high: int) -> Matrix:
-        return tuple([self.vector(columns, low, high) for _ in range(rows)])
+        return in_rows(self.vector(rows * columns, low, high), columns)
 
     def nonzero(self, limit: int) -> int:
         return self.choice((-1, 1)) * self.randint(1, limit)

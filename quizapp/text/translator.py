@@ -13,6 +13,8 @@ from quizapp.text.messages import Count, Message, Sayable, Shape
 AxisOrder = Literal["chw", "hwc"]
 T = TypeVar("T")
 
+_NUMBERS = (int, Fraction)
+
 
 def as_written(per_axis: Sequence[T], axes: AxisOrder) -> tuple[T, ...]:
     """Reorders something given channels first into the lecture's order."""
@@ -34,28 +36,28 @@ class Translator:
         self.catalogue = _catalogue(lang)
 
     def __call__(self, value: Sayable) -> str:
-        match value:
-            case str():
-                return value
-            case Message():
-                return self._message(value)
-            case Count():
-                return self.language.count(value)
-            case int() | Fraction():
-                return self.language.number(value)
-            case Shape():
-                return " × ".join(map(self, as_written(value, self.axes)))
-            case _:
-                return f"({self.language.list_mark.join(map(self, value))})"
+        if isinstance(value, Message):
+            return self._message(value)
+        if isinstance(value, str):
+            return value
+        if isinstance(value, Count):
+            return self.language.count(value)
+        if isinstance(value, _NUMBERS):
+            return self.language.number(value)
+        if isinstance(value, Shape):
+            return " × ".join(map(self, as_written(value, self.axes)))
+        return f"({self.language.list_mark.join(map(self, value))})"
 
     def _message(self, message: Message) -> str:
-        if isinstance(message.values, tuple):
-            return message.template.format(*map(self, message.values))
+        values = message.values
+        if isinstance(values, tuple):
+            return message.template.format(*map(self, values))
         if message.plural_template is None:
             template = self.catalogue.gettext(message.template)
         else:
             template = self.catalogue.ngettext(message.template, message.plural_template, message.n)
-        return template.format_map({name: self(value) for name, value in message.values.items()})
+        said = {name: self(value) for name, value in values.items()} if values else {}
+        return template.format_map(said)
 
 
 @cache

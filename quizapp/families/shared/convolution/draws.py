@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from quizapp.maths.numbers import Matrix, Number, Vector
+from quizapp.maths.numbers import Matrix, Number, Vector, in_rows
 from quizapp.tasks.dice import Dice
 
 SMALL_WEIGHTS = (-2, -1, -1, 0, 1, 1, 1, 2, 2)
@@ -21,4 +21,4 @@ def square_kernel(dice: Dice, size: int) -> Matrix:
     weights = SMALL_WEIGHTS if size == 2 else SPARSE_WEIGHTS
     cells = list(lopsided(dice, size * size, weights))
     cells[size] = dice.choice([weight for weight in weights if weight != cells[1]])
-    return tuple([tuple(cells[row * size : (row + 1) * size]) for row in range(size)])
+    return in_rows(cells, size)

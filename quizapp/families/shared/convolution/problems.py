@@ -1,6 +1,7 @@
 """States a convolution problem: its conventions, its grids and what fits on a page."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Self
 
 from pydantic import model_validator
@@ -83,6 +84,7 @@ def factors(problem: Convolution) -> tuple[Array, Array]:
     return windows(array(problem.input), problem.axes), weights
 
 
+@lru_cache(maxsize=1024)
 def is_plain(axes: Axes) -> bool:
     """Whether the kernel just visits every place inside the input."""
     return not sliding.has_padding(axes) and all(a.stride == a.dilation == 1 for a in axes)
@@ -96,9 +98,9 @@ def describe_flip(flip: bool, dimensions: int) -> Message:
     return msg("Flip the kernel first (true convolution): turn it by 180°.")
 
 
-def describe_sliding(problem: Convolution) -> Message:
+@lru_cache(maxsize=1024)
+def describe_sliding(axes: Axes) -> Message:
     """Where the kernel goes."""
-    axes = problem.axes
     stride = sliding.setting([axis.stride for axis in axes])
     sentences = [msg("The stride is {stride}.", stride=stride)]
     if any(axis.dilation > 1 for axis in axes):
@@ -133,8 +135,9 @@ def describe_summing(problem: Convolution) -> Message:
 
 def describe_convolution(problem: Convolution) -> Message:
     """The settings, and every convention that the answer depends on."""
-    flip = describe_flip(problem.flip, len(problem.axes))
-    return joined(" ", [flip, describe_sliding(problem), describe_summing(problem)])
+    axes = problem.axes
+    flip = describe_flip(problem.flip, len(axes))
+    return joined(" ", [flip, describe_sliding(axes), describe_summing(problem)])
 
 
 def channel_labels(name: Message, channels: int) -> list[Message]:

@@ -10,6 +10,7 @@ from quizapp.families.shared.convolution.problems import (
     bias_of,
     factors,
     flipped,
+    is_plain,
     sums_with,
     transposed,
     weighted_sums,
@@ -90,7 +91,8 @@ def slips(problem: Convolution) -> tuple[Array, list[Slip]]:
         Slip(each.mistake, wrong, each.feedback)
         for each, wrong in zip(misreadings, misread, strict=True)
     ]
-    found += _placing_slips(problem, axes)
+    if not is_plain(axes):
+        found += _placing_slips(problem, axes)
     if bias_of(problem):
         found += _bias_slips(problem, sums)
     if problem.relu:

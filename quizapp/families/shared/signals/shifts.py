@@ -91,7 +91,7 @@ def describe_layer(givens: ShiftedSignal) -> Message:
     layer = givens.layer(givens.signal)
     if isinstance(layer, Pooling):
         return describe_pooling(layer)
-    sliding = describe_sliding(layer)
+    sliding = describe_sliding(layer.axes)
     if givens.moves_exactly:
         opening = msg("The layer is a convolution without bias. You don't need its weights.")
         return joined(" ", [opening, sliding])
