@@ -1,4 +1,5 @@
 import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -36,8 +37,13 @@ def send(headers, *chunks, stall=False):
         if stall:
             await asyncio.Event().wait()
 
+    async def read():
+        return b"".join([chunk async for chunk in reader()])
+
     replies = []
-    protocol = SimpleNamespace(reader=reader, write_bytes=lambda *reply: replies.append(reply))
+    protocol = SimpleNamespace(
+        reader=reader, read=read, write_bytes=lambda *reply: replies.append(reply)
+    )
     run(gateway.Gateway(echo).__rsgi__(scope_of("POST", "/żółw", headers), protocol))
     ((status, _, body),) = replies
     return status, body.decode()
@@ -48,9 +54,10 @@ def test_the_app_gets_the_whole_request():
     assert send(headers, b"ab", b"c") == (200, "żółw ::1 proxy b'abc'")
 
 
-def test_a_stalled_body_is_given_up(monkeypatch):
+@pytest.mark.parametrize("headers", [{"content-length": "3"}, {"transfer-encoding": "chunked"}])
+def test_a_stalled_body_is_given_up(monkeypatch, headers):
     monkeypatch.setattr(gateway, "PATIENCE_SECONDS", 0)
-    assert send({"content-length": "3"}, b"ab", stall=True)[0] == 408
+    assert send(headers, b"ab", stall=True)[0] == 408
 
 
 @pytest.mark.parametrize("headers", [{"content-length": "200"}, {"transfer-encoding": "chunked"}])
@@ -63,6 +70,21 @@ def test_a_worker_full_of_uploads_still_takes_answers(monkeypatch):
     monkeypatch.setattr(gateway, "ALL_BODIES", 0)
     assert send({"content-length": "3"}, b"abc")[0] == 200
     assert send({"content-length": "20000"}, b"x" * 20000)[0] == 503
+
+
+def test_a_task_is_served_while_reports_hold_all_other_threads():
+    app, task_served, replies = Flask(__name__), threading.Event(), []
+    app.add_url_rule("/report", "report", lambda: f"waited: {task_served.wait(10)}")
+    app.add_url_rule("/tasks/a", "task", lambda: task_served.set() or "task")
+
+    async def send_all():
+        served = gateway.Gateway(app).__rsgi__
+        protocol = SimpleNamespace(write_bytes=lambda *reply: replies.append(reply[2]))
+        paths = [*["/report"] * gateway.THREADS, "/tasks/a"]
+        await asyncio.gather(*(served(scope_of("GET", path, {}), protocol) for path in paths))
+
+    run(send_all())
+    assert sorted(replies) == [b"task", *[b"waited: True"] * gateway.THREADS]
 
 
 @pytest.mark.parametrize(("taken", "expected"), [(9, "rwrwrwc"), (1, "rwrc")])

@@ -16,10 +16,11 @@ from typing import Any, TypeVar
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from granian.rsgi import RSGIProtocolClosed, RSGIReadError, Scope
-from werkzeug.test import run_wsgi_app
 from werkzeug.wsgi import ClosingIterator
 
 THREADS = 2
+TASKS = "/tasks/"
+"""Pages and answers there have a lane of their own, so no report or import holds them up."""
 LARGEST_BODY = 16 * 1024 * 1024
 """Above what any view takes."""
 ALL_BODIES = 64 * 1024 * 1024
@@ -41,10 +42,11 @@ class _Reply:
     """The app's answer, a piece at a time. A page is a single piece."""
 
     def __init__(self, app: WSGIApplication, environ: WSGIEnvironment) -> None:
-        chunks, status, headers = run_wsgi_app(app, environ)
-        self.status, self.headers = int(status[:3]), headers.to_wsgi_list()
-        self._chunks, self.is_complete = ClosingIterator(chunks), False
+        self._chunks, self.is_complete = ClosingIterator(app(environ, self._start)), False
         self.advance()
+
+    def _start(self, status: str, headers: list[tuple[str, str]], *_error: object) -> Any:
+        self.status, self.headers = int(status[:3]), headers
 
     def advance(self) -> None:
         self.piece = b""
@@ -63,15 +65,17 @@ class _Reply:
 class Gateway:
     """An RSGI application."""
 
-    def __init__(self, app: WSGIApplication) -> None:
+    def __init__(self, app: WSGIApplication, task_threads: int = 1) -> None:
         self._app, self._threads = app, ThreadPoolExecutor(THREADS)
+        self._task_lane = ThreadPoolExecutor(task_threads)
         self._held_bytes = 0
 
     async def __rsgi__(self, scope: Scope, protocol: Any) -> None:
         body = bytearray()
         try:
             environ = _environ(scope, await self._receive(scope, protocol, body), body)
-            reply = await self._in_thread(partial(_Reply, self._app, environ))
+            lane = self._task_lane if scope.path.startswith(TASKS) else self._threads
+            reply = await _run_in(lane, partial(_Reply, self._app, environ))
         except _TurnedAway as refusal:
             headers = [("Content-Type", "text/plain"), ("Connection", "close")]
             protocol.write_bytes(refusal.status.value, headers, refusal.status.phrase.encode())
@@ -83,9 +87,6 @@ class Gateway:
         else:
             await self._stream(reply, protocol.writer(reply.status, reply.headers))
 
-    def _in_thread(self, work: Callable[[], T]) -> Awaitable[T]:
-        return asyncio.get_running_loop().run_in_executor(self._threads, work)
-
     async def _receive(self, scope: Scope, protocol: Any, body: bytearray) -> int:
         """The body's length. One that is too long is left unread, for the app to refuse."""
         announced = int(scope.headers.get("content-length", 0))
@@ -94,6 +95,10 @@ class Gateway:
         deadline = asyncio.get_running_loop().time() + PATIENCE_SECONDS
         try:
             async with asyncio.timeout_at(deadline) as timeout:
+                if 0 < announced <= SMALL_BODY:  # In one piece, it takes half the work.
+                    body += await protocol.read()
+                    self._held_bytes += len(body)
+                    return len(body)
                 async for chunk in protocol.reader():
                     body += chunk
                     self._held_bytes += len(chunk)
@@ -116,9 +121,13 @@ class Gateway:
                     patience = PATIENCE_SECONDS + len(reply.piece) / SLOWEST_BYTES_A_SECOND
                     async with asyncio.timeout(patience):
                         await writer.write_bytes(reply.piece)
-                    await self._in_thread(reply.advance)
+                    await _run_in(self._threads, reply.advance)
         finally:
-            await self._in_thread(reply.close)
+            await _run_in(self._threads, reply.close)
+
+
+def _run_in(threads: ThreadPoolExecutor, work: Callable[[], T]) -> Awaitable[T]:
+    return asyncio.get_running_loop().run_in_executor(threads, work)
 
 
 def _environ(scope: Scope, length: int, body: bytearray) -> WSGIEnvironment:

@@ -18,7 +18,10 @@ from quizapp.store.migrating import open_database
 from quizapp.store.turns import FileLock
 from quizapp.web.app import create_app
 from quizapp.web.context import App
-from quizapp.web.serving.gateway import Gateway
+from quizapp.web.serving.gateway import THREADS, Gateway
+
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""At Python's 700, the collector would go through every request's objects while they live."""
 
 
 def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
@@ -37,10 +40,12 @@ def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
     # has it back: by default for 5 ms each time.
     sys.setswitchinterval(0.001)
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(_leave, engine)
-    if settings.trusted_proxies:
-        return Gateway(wrap_wsgi_with_proxy_headers(app, [*settings.trusted_proxies])), invitation
-    return Gateway(app), invitation
+    proxies = [*settings.trusted_proxies]
+    site = wrap_wsgi_with_proxy_headers(app, proxies) if proxies else app
+    # SQLite has no network to wait for, and a second thread would only interrupt the writer.
+    return Gateway(site, task_threads=1 if engine.name == "sqlite" else THREADS), invitation
 
 
 def _leave(engine: Engine) -> None:
