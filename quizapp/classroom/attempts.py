@@ -2,10 +2,13 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, insert, select
 from sqlalchemy.orm import Session
 
+from quizapp import clock
 from quizapp.classroom.coursework import scores
 from quizapp.classroom.errors import Conflict
 from quizapp.classroom.people import guests
@@ -13,9 +16,9 @@ from quizapp.classroom.rules import rules_for
 from quizapp.classroom.tasks import task_of
 from quizapp.classroom.tutor import mastery
 from quizapp.render.entries import layout
-from quizapp.store.database import lock
+from quizapp.store.database import lock, run
 from quizapp.store.tables.tasks import Attempt, Diagnosis, StoredTask
-from quizapp.store.writing import insert_now, update_now
+from quizapp.store.writing import update_unless_changed
 from quizapp.tasks.drawing import revealed_by
 from quizapp.tasks.family import Task
 from quizapp.tasks.grading import Grade, grade
@@ -23,8 +26,20 @@ from quizapp.text import Lang, Refusal, msg
 
 MAX_PRACTICE_TRIES = 20
 _CHARACTERS, _CHARACTERS_PER_BOX = 1000, 30
-_DIAGNOSE = insert(Diagnosis)
+_CHANGEABLE = (
+    *("id", "person_id", "slot_id", "tries", "hints"),
+    *("solution_shown", "answer_kept", "score", "mistakes"),
+)
+_RECORD, _DIAGNOSE = insert(Attempt), insert(Diagnosis)
 _ATTEMPTS = select(Attempt).filter_by(task_id=bindparam("task")).order_by(Attempt.number)
+
+
+class Receipt(NamedTuple):
+    """For an attempt that is stored."""
+
+    number: int
+    created_at: datetime
+    result: Grade
 
 
 def submit(
@@ -33,46 +48,73 @@ def submit(
     typed: Mapping[str, object],
     lang: Lang,
     tries_seen: int | None = None,
-) -> tuple[Attempt, Grade]:
+) -> Receipt:
     """Grades an answer and stores it, together with all that follows from it.
 
     A form says how many tries it knew of. Its answer does not count if it was sent before, in
-    which case that attempt is returned, or if it comes from a tab that has fallen behind.
+    which case the receipt is that attempt's, or if it comes from a tab that has fallen behind.
     """
     task = task_of(stored)
     result = grade(task, typed, stored.axes)
     _require_modest_size(task, typed)
-    revealed_by(task)  # `mastery` needs it. Worked out now, it keeps no other writer waiting.
-    lock(db, stored)
-    if tries_seen is not None and stored.tries:
-        for earlier in attempts_at(db, stored):
-            if earlier.typed == typed:
-                return earlier, result
-    _require_open(db, stored, tries_seen)
-    guests.limit_work(db, stored.person)
+    if not stored.tries:
+        revealed_by(task)  # `mastery` needs it. Worked out now, it keeps no other writer waiting.
+    while True:
+        if stored.tries and tries_seen is not None and (earlier := _sent_before(db, stored, typed)):
+            return Receipt(earlier.number, earlier.created_at, result)
+        _require_open(db, stored, tries_seen)
+        guests.limit_work(db, stored.person)
+        if _count_try(db, stored, result):
+            break
+        lock(db, stored)  # Another request has changed the task since it was read.
 
-    attempt = _record(db, stored, typed, lang, result)
+    receipt = _record(db, stored, typed, lang, result)
     if stored.assignment and stored.purpose == "assignment":
         scores.scores_changed(db, stored.assignment, [stored.person_id])
     mastery.learn(db, stored, task, result)
     guests.keep(stored.person)
-    return attempt, result
+    return receipt
+
+
+def _sent_before(db: Session, stored: StoredTask, typed: Mapping[str, object]) -> Attempt | None:
+    return next((attempt for attempt in attempts_at(db, stored) if attempt.typed == typed), None)
+
+
+def _count_try(db: Session, stored: StoredTask, result: Grade) -> bool:
+    mistakes = _named_in(result).union((stored.mistakes or "").split())
+    return update_unless_changed(
+        db,
+        stored,
+        _CHANGEABLE,
+        tries=stored.tries + 1,
+        score=max(stored.score or 0.0, float(result.score)),
+        mistakes=" ".join(sorted(mistakes)) or None,
+    )
 
 
 def _record(
     db: Session, stored: StoredTask, typed: Mapping[str, object], lang: Lang, result: Grade
-) -> Attempt:
-    number, score = stored.tries + 1, float(result.score)
-    found = {wrong.mistake.id for wrong in result.mistakes}
-    so_far = " ".join(sorted(found.union((stored.mistakes or "").split()))) or None
-    update_now(db, stored, tries=number, score=max(stored.score or 0.0, score), mistakes=so_far)
-    facts = {"typed": dict(typed), "lang": lang, "hints": stored.hints, "score": score}
-    attempt = insert_now(db, Attempt, task_id=stored.id, number=number, **facts)
-    if found:
-        db.connection().execute(
-            _DIAGNOSE, [{"attempt_id": attempt.id, "mistake": m} for m in found]
-        )
-    return attempt
+) -> Receipt:
+    receipt = Receipt(stored.tries, clock.now(), result)
+    inserted = run(
+        db,
+        _RECORD,
+        task_id=stored.id,
+        number=receipt.number,
+        typed=dict(typed),
+        lang=lang,
+        hints=stored.hints,
+        score=float(result.score),
+        created_at=receipt.created_at,
+    )
+    if (mistakes := _named_in(result)) and (key := inserted.inserted_primary_key):
+        rows = [{"attempt_id": key.id, "mistake": mistake} for mistake in mistakes]
+        db.connection().execute(_DIAGNOSE, rows)
+    return receipt
+
+
+def _named_in(result: Grade) -> set[str]:
+    return {wrong.mistake.id for wrong in result.mistakes}
 
 
 def _require_modest_size(task: Task, typed: Mapping[str, object]) -> None:

@@ -1,18 +1,15 @@
 """Gives a task to a person, and finds it again."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import Select, bindparam, select
-from sqlalchemy.orm import Session, joinedload, lazyload
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
 
-from quizapp.classroom.access import Actor, admitted
 from quizapp.classroom.errors import NotFound
 from quizapp.classroom.people import guests
 from quizapp.families import find_family
 from quizapp.maths import exact_json
-from quizapp.store.tables.assignments import Assignment, Extension
-from quizapp.store.tables.courses import Member
 from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import Purpose, StoredTask
 from quizapp.tasks.family import Family, Task
@@ -63,31 +60,3 @@ def find_task(db: Session, address: str) -> StoredTask:
     if (stored := db.scalar(_BY_ADDRESS, {"address": address})) is None:
         raise NotFound
     return stored
-
-
-def own_task(db: Session, actor: Actor, address: str) -> StoredTask:
-    """With all that its rules depend on, in one query: every task page and answer begins here."""
-    found = db.execute(_own_task(), {"address": address, "person": actor.person.id})
-    if (row := found.unique().one_or_none()) is None:
-        raise NotFound
-    stored, member = row
-    if stored.course_id is not None:
-        admitted(actor, member)
-    return stored
-
-
-@cache
-def _own_task() -> Select[StoredTask, Member]:
-    its_owner = (Member.course_id == StoredTask.course_id) & (
-        Member.person_id == StoredTask.person_id
-    )
-    assignment = joinedload(StoredTask.assignment).options(
-        lazyload(Assignment.course),
-        joinedload(Assignment.extensions).joinedload(Extension.member, innerjoin=False),
-    )
-    return (
-        _BY_ADDRESS.where(StoredTask.person_id == bindparam("person"))
-        .add_columns(Member)
-        .outerjoin(Member, its_owner)
-        .options(joinedload(StoredTask.course), joinedload(StoredTask.slot), assignment)
-    )

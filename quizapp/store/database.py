@@ -114,7 +114,7 @@ def lock(db: Session, row: Table) -> None:
     mapper, key = inspect(type(row)), inspect(row).identity or ()
     values = {column.name: value for column, value in zip(mapper.primary_key, key, strict=True)}
     now = run(db, _locking(type(row)), **values).first()
-    known = tuple(getattr(row, column.name) for column in mapper.columns)
+    known = tuple(getattr(row, column.name) for column in row.__table__.columns)
     if now != known or any(relation.uselist for relation in mapper.relationships):
         db.refresh(row)
 
@@ -123,7 +123,7 @@ def lock(db: Session, row: Table) -> None:
 def _locking(table: type[Table]) -> Executable:
     mapper = inspect(table)
     this_row = [column == bindparam(column.name) for column in mapper.primary_key]
-    query = select(*mapper.columns).where(*this_row)
+    query = select(table.__table__).where(*this_row)
     return query.with_for_update(key_share=True).suffix_with(FOR_UPDATE, dialect="sqlite")
 
 

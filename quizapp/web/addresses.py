@@ -36,16 +36,19 @@ def referring_path() -> str | None:
     return None
 
 
-def page_with(**changes: str) -> str:
-    """A link to this page with another query. For a reply that only a form gets, to the form."""
-    query = request.query_string.decode(errors="replace")
-    page = urlsplit(f"?{query}")
+def page_ending_in(name: str) -> str:
+    """A link to this page that lacks only that parameter's value.
+
+    For a reply that only a form gets, it leads to the form.
+    """
+    path, query = "", request.query_string.decode(errors="replace")
     if request.method == "POST" and not _opens(request.path):
         page = urlsplit(local_path(referring_path()) or "/")
-        if not _opens(unquote(page.path)):
-            page = urlsplit("/")
-    kept = [pair for pair in parse_qsl(page.query, True) if pair[0] not in changes]
-    return f"{page.path}?{urlencode([*kept, *changes.items()])}"
+        path, query = (page.path, page.query) if _opens(unquote(page.path)) else ("/", "")
+    if not query:
+        return f"{path}?{name}="
+    kept = [pair for pair in parse_qsl(query, True) if pair[0] != name]
+    return f"{path}?{urlencode([*kept, (name, '')])}"
 
 
 def _opens(path: str) -> bool:

@@ -4,7 +4,6 @@ import pkgutil
 import secrets
 from importlib import import_module
 
-from jinja2 import StrictUndefined
 from werkzeug.routing import IntegerConverter, Map
 
 from quizapp import web
@@ -34,7 +33,6 @@ def create_app(settings: Settings | None = None) -> App:
         app.secret_key = secret(db, "session", secrets.token_hex)
     app.teardown_appcontext(close_db)
 
-    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "undefined": StrictUndefined}
     app.jinja_env.globals["visitor"] = identity.visitor
     language.install(app)
     app.before_request(guard.enforce_rule)

@@ -1,38 +1,42 @@
 """What belongs to the current request: the settings, and one database session."""
 
-from collections.abc import MutableMapping
-from typing import Any, cast
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
 
 from flask import Flask, current_app, g, request
 from flask.templating import Environment
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session, sessionmaker
 from werkzeug.exceptions import HTTPException
+from werkzeug.local import LocalProxy
 
+from quizapp.render.templating import OPTIONS, LeanEnvironment
 from quizapp.settings import Settings
 from quizapp.store.database import OUTAGES
 
+T = TypeVar("T")
 
-class _Templates(Environment):
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        """Jinja's own is a ChainMap, which it slowly copies for each include and import."""
-        return {**self.globals, **(d or {})}
+
+class _Templates(LeanEnvironment, Environment):
+    pass
 
 
 class App(Flask):
-    jinja_environment = _Templates
+    jinja_environment, jinja_options = _Templates, OPTIONS
     settings: Settings
     new_session: sessionmaker[Session]
 
     def dispatch_request(self) -> ResponseReturnValue:
         """A view's writes are committed before its reply leaves, or not at all if it raises."""
+        kept = behind(g)
         try:
             response = super().dispatch_request()
-            if "db" in g:
-                g.db.commit()
+            if "db" in kept:
+                kept.db.commit()
         except BaseException:
-            if "db" in g:
-                g.db.rollback()
+            if "db" in kept:
+                kept.db.rollback()
             raise
         return response
 
@@ -48,16 +52,34 @@ class App(Flask):
         self.logger.error("%s %s failed.", request.method, request.url_rule, exc_info=exc_info)
 
 
+def behind(proxy: T) -> T:
+    """What `g`, `request` or `session` stands for. It answers ten times faster than they do."""
+    return cast("LocalProxy[T]", proxy)._get_current_object()
+
+
+def kept_in_g(work_out: Callable[[], T]) -> Callable[[], T]:
+    """Runs once a request. The result is kept in `g` under the function's name."""
+    name, current_g = work_out.__name__, cast("LocalProxy[object]", g)._get_current_object
+
+    @wraps(work_out)
+    def get() -> T:
+        kept: dict[str, T] = vars(current_g())
+        if name not in kept:
+            kept[name] = work_out()
+        return kept[name]
+
+    return get
+
+
 def settings() -> Settings:
     return cast(App, current_app).settings
 
 
+@kept_in_g
 def db() -> Session:
-    if "db" not in g:
-        g.db = cast(App, current_app).new_session()
-    return cast(Session, g.db)
+    return cast(App, current_app).new_session()
 
 
 def close_db(_error: BaseException | None) -> None:
-    if "db" in g:
-        g.pop("db").close()
+    if session := behind(g).pop("db", None):
+        session.close()

@@ -7,15 +7,17 @@ from typing import TypeVar
 from flask import current_app, request
 
 from quizapp.classroom.access import Actor
-from quizapp.classroom.errors import Forbidden
+from quizapp.classroom.errors import Forbidden, NotFound
 from quizapp.text import Refusal, msg
-from quizapp.web.identity import visitor
+from quizapp.web.identity import addressed_task, visitor
 
 ViewT = TypeVar("ViewT", bound=Callable[..., object])
 
 
 class Who(Enum):
     ANYONE = auto()
+    OWNER = auto()
+    """Whoever was given the task at the route's `address`."""
     LEARNER = auto()
     """A guest, or anyone who is signed in."""
     SIGNED_IN = auto()
@@ -48,13 +50,26 @@ def rule_of(endpoint: str) -> Who | None:
 
 
 def enforce_rule() -> None:
-    if request.endpoint is None or (who := rule_of(request.endpoint)) in (Who.ANYONE, Who.TOKEN):
+    endpoint = request.endpoint
+    if endpoint is None or (who := rule_of(endpoint)) in (Who.ANYONE, Who.TOKEN):
+        return
+    if who is Who.OWNER:
+        _require_owner()
         return
     actor = visitor()
     if actor is None or (actor.person.role == "guest" and who is not Who.LEARNER):
         raise SignInNeeded
     if not _admits(who, actor):
         raise Forbidden(msg("Your account can't open this page."))
+
+
+def _require_owner() -> None:
+    try:
+        addressed_task()
+    except NotFound:
+        if visitor() is None:
+            raise SignInNeeded from None
+        raise
 
 
 def _admits(who: Who | None, actor: Actor) -> bool:

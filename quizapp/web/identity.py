@@ -1,39 +1,56 @@
 """Who is at the browser."""
 
 from datetime import timedelta
-from typing import cast
 
-from flask import g, session
+from flask import g, request, session
 
 from quizapp import clock
 from quizapp.classroom.access import Actor
 from quizapp.classroom.errors import NotFound
+from quizapp.classroom.own_tasks import find_own_task
 from quizapp.classroom.people import guests, sign_ins
 from quizapp.store.columns import random_key
 from quizapp.store.tables.people import Person
+from quizapp.store.tables.tasks import StoredTask
 from quizapp.web.addresses import client_address
-from quizapp.web.context import db
+from quizapp.web.context import behind, db, kept_in_g
 
 _GUEST_COOKIE_RENEWED_AFTER = timedelta(days=1)
 
 
+@kept_in_g
 def visitor() -> Actor | None:
-    if "actor" not in g:
-        person = _cookie_holder()
-        g.actor = person and Actor(person, only_course=session.get("only_course"))
-    return cast(Actor | None, g.actor)
+    if (claim := _claimed_sign_in()) and (person := sign_ins.holder(db(), claim)):
+        return Actor(person, claim.only_course)
+    return None
 
 
-def _cookie_holder() -> Person | None:
-    if "sign_in" not in session:
+def own_task(address: str) -> StoredTask:
+    """Finds out who the visitor is along the way."""
+    if (claim := _claimed_sign_in()) is None:
+        raise NotFound
+    stored = find_own_task(db(), claim, address)
+    g.visitor = Actor(stored.person, claim.only_course)
+    return stored
+
+
+@kept_in_g
+def addressed_task() -> StoredTask:
+    """The visitor's own task, which the route's `address` names."""
+    return own_task((request.view_args or {})["address"])
+
+
+def _claimed_sign_in() -> sign_ins.SignIn | None:
+    cookie = behind(session)
+    if "sign_in" not in cookie:
         return None
     now = clock.now().timestamp()
-    age = timedelta(seconds=now - session["since"])
-    if session.permanent and age > _GUEST_COOKIE_RENEWED_AFTER:
-        session["since"] = now
-    elif not session.permanent and age > sign_ins.SIGN_IN_LASTS:
+    age = timedelta(seconds=now - cookie["since"])
+    if cookie.permanent and age > _GUEST_COOKIE_RENEWED_AFTER:
+        cookie["since"] = now
+    elif not cookie.permanent and age > sign_ins.SIGN_IN_LASTS:
         return None
-    return sign_ins.holder(db(), session["person"], session["sign_in"])
+    return sign_ins.SignIn(cookie["person"], cookie["sign_in"], cookie.get("only_course"))
 
 
 def actor() -> Actor:
@@ -67,11 +84,11 @@ def sign_in(person: Person, only_course: int | None = None) -> None:
     )
     # School computers are shared: only a guest's cookie outlives the browser.
     session.permanent = person.role == "guest"
-    g.actor = Actor(person, only_course)
+    g.visitor = Actor(person, only_course)
 
 
 def sign_out() -> None:
     if "sign_in" in session and not session.permanent:
         sign_ins.end_sign_in(db(), session["sign_in"])
     session.clear()
-    g.actor = None
+    g.visitor = None

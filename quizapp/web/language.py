@@ -5,25 +5,32 @@ from functools import lru_cache
 from typing import cast
 from zoneinfo import ZoneInfo
 
-from babel.dates import format_date, format_time
-from flask import Flask, Response, flash, g, request, session
+from babel.dates import format_date
+from flask import Flask, Response, flash, request, session
+from markupsafe import Markup
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
 from quizapp.text import LANGUAGES, Count, Lang, Message, Sayable, msg, plural, translator
-from quizapp.web.addresses import page_with
+from quizapp.web.addresses import page_ending_in
+from quizapp.web.context import kept_in_g
 from quizapp.web.security import set_cookie
 
 _REMEMBERED_FOR = timedelta(days=365)
+_NAME = Markup('<span class="short" aria-hidden="true">{}</span><span class="long">{}</span>')
+_NAMES = {code: _NAME.format(code.upper(), language.name) for code, language in LANGUAGES.items()}
 
 
+@kept_in_g
 def lang() -> Lang:
     """The visitor's own choice, else their course's or LMS's, else their browser's."""
-    if "lang" not in g:
-        wishes = (request.args.get("lang"), request.cookies.get("lang"), session.get("lang"))
-        chosen = next((wish for wish in wishes if wish in LANGUAGES), None)
-        g.lang = chosen or browser_language()
-    return cast(Lang, g.lang)
+    wishes = (_just_chosen(), request.cookies.get("lang"), session.get("lang"))
+    chosen = next((wish for wish in wishes if wish in LANGUAGES), None)
+    return cast(Lang, chosen or browser_language())
+
+
+def _just_chosen() -> str | None:
+    return request.args.get("lang") if request.query_string else None
 
 
 def browser_language() -> str:
@@ -67,12 +74,17 @@ def _day(time: date) -> str:
 
 
 def _moment(time: datetime, zone: str = "UTC") -> str:
-    local = time.astimezone(ZoneInfo(zone))
-    return f"{_day(local)}, {format_time(local, 'HH:mm', locale=lang())}"
+    return _moment_in(lang(), time.astimezone(ZoneInfo(zone)).replace(tzinfo=None))
+
+
+@lru_cache(maxsize=1024)
+def _moment_in(lang: Lang, local: datetime) -> str:
+    """A whole class sees the same deadline."""
+    return f"{format_date(local, locale=lang)}, {local:%H:%M}"
 
 
 def _remember_choice(response: Response) -> Response:
-    if (chosen := request.args.get("lang")) in LANGUAGES:
+    if (chosen := _just_chosen()) in LANGUAGES:
         set_cookie(response, "lang", chosen, _REMEMBERED_FOR)
     return response
 
@@ -81,6 +93,6 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(
         _=_gettext, _n=_ngettext, say=say, lang=lang, languages=LANGUAGES, Count=Count
     )
-    app.add_template_global(page_with)
+    app.jinja_env.globals.update(language_names=_NAMES, page_ending_in=page_ending_in)
     app.jinja_env.filters.update(percent=_percent, day=_day, moment=_moment)
     app.after_request(_remember_choice)

@@ -1,13 +1,21 @@
 """Cookies, CSRF protection and the headers that every response carries."""
 
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
+from functools import lru_cache
 
-from flask import Flask, Response, current_app, g, request, session
-from flask.sessions import SecureCookieSessionInterface, SessionMixin
+import msgspec
+from flask import Flask, Request, Response, current_app, g, request, session
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from flask_wtf import CSRFProtect
+from flask_wtf.csrf import generate_csrf
+from itsdangerous import BadSignature
+from markupsafe import Markup
 
 from quizapp.classroom.people.guests import KEPT_AFTER_AN_ANSWER
+from quizapp.web.context import behind, kept_in_g
 
 MAX_BODY_BYTES = 256 * 1024
 """A view that takes more raises `request.max_content_length` itself."""
@@ -17,10 +25,27 @@ _POLICY = (
     "form-action {form_targets}; frame-ancestors {framers}"
 )
 _FRAME_COOKIE = "quizapp_frame"
+_BROWSERS = 4096
+"""How many a worker remembers, to spare signing or checking the same text again."""
 
 csrf = CSRFProtect()
 
 
+@kept_in_g
+def csrf_field() -> Markup:
+    """Goes into every form that is posted."""
+    if "csrf_token" not in session:
+        generate_csrf()
+    return _csrf_field(session["csrf_token"])
+
+
+@lru_cache(maxsize=_BROWSERS)
+def _csrf_field(_of_session: str) -> Markup:
+    """A token has no time limit."""
+    return Markup('<input type="hidden" name="csrf_token" value="{}">').format(generate_csrf())
+
+
+@kept_in_g
 def in_frame() -> bool:
     match request.headers.get("Sec-Fetch-Dest"):
         case "iframe" | "frame":
@@ -50,6 +75,25 @@ class _Sessions(SecureCookieSessionInterface):
 
     Only a launch from an LMS can sign in there. An ordinary sign-in's cookie stays SameSite=Lax.
     """
+
+    def __init__(self, app: Flask) -> None:
+        signer = self.get_signing_serializer(app)
+        assert signer
+        lifetime = int(app.permanent_session_lifetime.total_seconds())
+
+        @lru_cache(maxsize=_BROWSERS)
+        def contents(cookie: str, _hour: float) -> bytes:
+            """As JSON, so that each request gets a copy. The cookie's age is checked hourly."""
+            return msgspec.json.encode(signer.loads(cookie, max_age=lifetime))
+
+        self._contents = contents
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
+        if cookie := request.cookies.get(self.get_cookie_name(app)):
+            with suppress(BadSignature):
+                contents = self._contents(cookie, time.time() // 3600)
+                return self.session_class(msgspec.json.decode(contents))
+        return self.session_class()
 
     def get_cookie_name(self, app: Flask) -> str:
         return _FRAME_COOKIE if in_frame() else super().get_cookie_name(app)
@@ -88,15 +132,15 @@ def set_cookie(
 
 
 def _add_headers(response: Response) -> Response:
+    allowed = behind(g)
     policy = _POLICY.format(
-        form_targets=g.get("form_targets", "'self'"),
-        framers=g.get("framers") or (in_frame() and session.get("framers")) or "'none'",
+        form_targets=allowed.get("form_targets", "'self'"),
+        framers=allowed.get("framers") or (in_frame() and session.get("framers")) or "'none'",
     )
-    response.headers.setdefault("Content-Security-Policy", policy)
-    response.headers["X-Content-Type-Options"] = "nosniff"
-    response.headers["Referrer-Policy"] = "same-origin"
-    if request.endpoint != "static":
-        response.headers.setdefault("Cache-Control", "no-store")
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers.add("Content-Security-Policy", policy)
+    response.headers.add("X-Content-Type-Options", "nosniff")
+    response.headers.add("Referrer-Policy", "same-origin")
     return response
 
 
@@ -110,6 +154,7 @@ def install(app: Flask, https: bool) -> None:
         PERMANENT_SESSION_LIFETIME=KEPT_AFTER_AN_ANSWER,
         WTF_CSRF_TIME_LIMIT=None,
     )
-    app.session_interface = _Sessions()
+    app.session_interface = _Sessions(app)
     csrf.init_app(app)
+    app.add_template_global(csrf_field, "csrf")
     app.after_request(_add_headers)

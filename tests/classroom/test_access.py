@@ -6,7 +6,8 @@ from sqlalchemy import select
 from quizapp.classroom import access
 from quizapp.classroom.access import Actor
 from quizapp.classroom.errors import Forbidden, NotFound
-from quizapp.classroom.tasks import own_task
+from quizapp.classroom.own_tasks import find_own_task
+from quizapp.classroom.people.sign_ins import SignIn
 from quizapp.classroom.teaching import courses, members
 from quizapp.classroom.tutor import self_tests
 from quizapp.store.tables.courses import Member
@@ -53,13 +54,14 @@ def test_a_course_and_ones_own_work_in_it_close_together(
     for field, value in change.items():
         setattr(place_of(db, student), field, value)
     actor = Actor(student, add_course(db, teacher, [student]).id if launched_elsewhere else None)
-    for reach, thing in (
-        (access.membership, course.id),
-        (own_task, task.address),
-        (self_tests.find_self_test, key),
+    sign_in = SignIn(student.session_key, "any", actor.only_course)
+    for reach, who, thing in (
+        (access.membership, actor, course.id),
+        (find_own_task, sign_in, task.address),
+        (self_tests.find_self_test, actor, key),
     ):
         with pytest.raises(refusal):
-            reach(db, actor, thing)
+            reach(db, who, thing)
 
 
 def test_a_student_is_not_reached_through_another_course(db, teacher):

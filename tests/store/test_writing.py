@@ -1,31 +1,36 @@
 import pytest
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.exc import InvalidRequestError
 from sqlalchemy.orm import Session
 
 from quizapp.store.database import lock
 from quizapp.store.tables.assignments import Slot
 from quizapp.store.tables.people import Person
-from quizapp.store.writing import insert_now, update_now
+from quizapp.store.writing import update_unless_changed
 from tests.support.assignments import add_assignment
 from tests.support.visitors import add_course, add_person
 
+WATCHED = ("id", "name", "login")
 
-def test_a_row_written_at_once_is_an_ordinary_row(db, engine):
-    person = insert_now(db, Person, role="student", name="Ada")
-    update_now(db, person, login="ada")
-    assert (db.get(Person, person.id), person.login, person.is_admin) == (person, "ada", False)
-    assert not db.dirty
+
+def test_a_row_changed_at_once_is_an_ordinary_row(db, engine):
+    person, namesake = add_person(db, name="Ada"), add_person(db, name="Ada")
+    assert update_unless_changed(db, person, WATCHED, login="ada")
+    assert person.login == "ada" and not db.dirty
     person.name = "Ada L."
     db.commit()
     with Session(engine) as other:
-        assert other.execute(select(Person.name, Person.login)).one() == ("Ada L.", "ada")
+        rows = other.execute(select(Person.id, Person.name, Person.login).order_by(Person.id))
+        assert rows.all() == [(person.id, "Ada L.", "ada"), (namesake.id, "Ada", None)]
 
 
-def test_a_row_written_at_once_is_rolled_back(db):
-    insert_now(db, Person, role="student")
-    db.rollback()
-    assert db.scalar(select(Person)) is None
+@pytest.mark.parametrize("change", [{"name": "Eva"}, {"login": "eva"}])
+def test_a_row_that_another_has_changed_is_left_alone(db, engine, change):
+    person = add_person(db, name="Ada")
+    with Session(engine) as other, other.begin():
+        other.execute(update(Person).values(change))
+    assert not update_unless_changed(db, person, WATCHED, is_admin=True)
+    assert (person.is_admin, db.scalar(select(Person.is_admin))) == (False, False)
 
 
 def test_a_lock_renews_the_lists_of_an_unchanged_row(db, engine):

@@ -38,6 +38,6 @@ def answer(db, stored, wrong_cells=0):
     typed = dict(key)
     if wrong_cells:
         typed["result"] = [v + 1000 * (n < wrong_cells) for n, v in enumerate(key["result"])]
-    attempt, _ = attempts.submit(db, stored, typed, "en")
+    attempts.submit(db, stored, typed, "en")
     db.commit()
-    return attempt
+    return attempts.attempts_at(db, stored)[-1]

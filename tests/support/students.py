@@ -51,7 +51,7 @@ def guesser(seed=0):
 
 def work(db, stored, student):
     """Returns the grade."""
-    return attempts.submit(db, stored, student(task_of(stored)), "en")[1]
+    return attempts.submit(db, stored, student(task_of(stored)), "en").result
 
 
 def standing(db, actor, family):

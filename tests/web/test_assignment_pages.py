@@ -12,6 +12,7 @@ from quizapp.classroom.errors import Conflict
 from quizapp.classroom.jobs import run_due_jobs
 from quizapp.classroom.tasks import find_task
 from quizapp.store.tables.assignments import Assignment
+from quizapp.store.tables.courses import Member
 from tests.support.assignments import PINNED, add_assignment, answer, begin
 from tests.support.visitors import Visitor, add_course, add_person, page, text_of
 
@@ -99,6 +100,45 @@ def test_a_student_works_through_an_assignment(db, room):
     for stored in begin(db, room.ada, assignment):
         answer(db, stored)
     assert "Finished Points: 2 / 2" in text_of(room.student.get(room.home))
+
+
+def follow(visitor, response, link):
+    return visitor.get(page(response).xpath("//a[. = $link]/@href", link=link)[0])
+
+
+def test_skipping_and_going_on_lead_only_to_open_tasks(db, room):
+    assignment = room.assign(items=[{"family": "conv1d", "count": 3}])
+    tasks = begin(db, room.ada, assignment)
+    first, second, third = (f"/tasks/{stored.address}" for stored in tasks)
+
+    def after(path, link):
+        return follow(room.student, room.student.get(path), link).request.path
+
+    assert (after(first, "Skip for now"), after(third, "Skip for now")) == (second, first)
+    answer(db, tasks[1])
+    assert (after(first, "Skip for now"), after(second, "Next task")) == (third, third)
+    answer(db, tasks[2])
+    assert after(first, "Skip for now") == f"/assignments/{assignment.id}"
+    answer(db, tasks[0])
+    assert not {"Skip for now", "Next task"} & {*page(room.student.get(first)).xpath("//a/text()")}
+
+
+def test_a_task_tells_and_keeps_its_own_students_deadline(app, db, room, pass_time):
+    bob = add_person(db)
+    db.add(Member(course_id=room.member.course_id, person=bob))
+    due_at = clock.now() + timedelta(hours=1)
+    assignment = room.assign(items=[PINNED], due_at=due_at)
+    extension = {"form": "extension", "extension-due_at": "2031-07-08T18:00"}
+    room.teacher.post(f"/assignments/{assignment.id}/students/{room.member.id}", extension)
+    hers, his = (f"/tasks/{begin(db, who, assignment)[0].address}" for who in (room.ada, bob))
+    pass_time(hours=2)
+
+    assert "Due Jul 8, 2031, 18:00" in text_of(room.student.get(hers))
+    right = {"answer-result": ["5", "10", "20", "40"]}
+    assert "That is right" in text_of(room.student.post(hers, right))
+    late = text_of(Visitor(app, bob).post(his, right))
+    assert "The deadline has passed" in late
+    assert "Worked solution" not in late, "She has the same task, and an extension."
 
 
 def test_a_teacher_corrects_and_reads_the_record(db, room):

@@ -18,6 +18,7 @@ ACCOUNTS = TEACHERS | {"student", "classmate", "other student"}
 SCRIPTS = {"teacher's script", "another course's script", "other teacher's script"}
 ADMITTED = {
     Who.ANYONE: ACCOUNTS | SCRIPTS | {"guest", "anonymous"},
+    Who.OWNER: ACCOUNTS | {"guest"},
     Who.LEARNER: ACCOUNTS | {"guest"},
     Who.SIGNED_IN: ACCOUNTS,
     Who.TEACHER: TEACHERS,

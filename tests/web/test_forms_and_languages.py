@@ -8,7 +8,7 @@ from werkzeug.datastructures import MultiDict
 from wtforms import PasswordField
 
 from quizapp import web
-from quizapp.web.addresses import page_with
+from quizapp.web.addresses import page_ending_in
 from quizapp.web.expired_forms import PASSWORD_FIELDS
 from quizapp.web.forms import Form
 from tests.support.visitors import Visitor, add_person, page, text_of
@@ -35,7 +35,7 @@ def send_again(visitor, url, response):
 )
 def test_a_language_link_leads_to_a_page_that_opens(shared_app, method, url, referrer, link):
     with shared_app.test_request_context(url, method=method, headers={"Referer": referrer or ""}):
-        assert page_with(lang="pl") == link
+        assert page_ending_in("lang") + "pl" == link
 
 
 def test_the_language_of_a_refused_form_can_be_switched(app):

@@ -3,6 +3,7 @@
 import gzip
 
 import pytest
+from flask import flash, get_flashed_messages
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
@@ -61,3 +62,23 @@ def test_the_log_names_the_route_and_quotes_no_input(app, caplog):
     caplog.records[0].exc_text = None
     text = DiscreetFormatter().format(caplog.records[0])
     assert "/join/<" in text and "int(code)" in text and "ValueError" in text and code not in text
+
+
+def test_a_cookie_is_remembered_only_as_it_was_signed(app, db):
+    visitor = Visitor(app, add_person(db))
+    with visitor.client.session_transaction() as cookie:
+        cookie["_flashes"] = [("good", "An old notice")]
+    genuine, client = visitor.client.get_cookie("quizapp").value, app.test_client(use_cookies=False)
+
+    def opened(cookie):
+        return app.test_request_context(headers={"Cookie": f"quizapp={cookie}"})
+
+    with opened(genuine):
+        flash("Another notice", "bad")
+    with opened(genuine):
+        assert get_flashed_messages() == ["An old notice"]
+    forged = f"{genuine.rpartition('.')[0]}.{'A' * 27}"
+    replies = [
+        client.get("/account", headers={"Cookie": f"quizapp={c}"}) for c in (genuine, forged)
+    ]
+    assert [reply.status_code == 200 for reply in replies] == [True, False]

@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Sequence
 from datetime import timedelta
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, exists, select
 from sqlalchemy.orm import Session
@@ -25,14 +26,22 @@ MISSES_FROM_STRANGERS = Limit("misses at an account from unknown devices", 50, _
 MISSES_OF_AN_ADDRESS = Limit("misses from an address", 500, _PERIOD)
 _MISSES_FROM_A_SUSPECT = Limit(MISSES_FROM_A_PLACE.name, 2, _PERIOD)
 
-_HOLDER = select(Person).where(
-    Person.session_key == bindparam("person"),
-    ~exists().where(EndedSignIn.key == bindparam("sign_in")),
+HOLDER = select(Person).where(
+    Person.session_key == bindparam("session_key"),
+    ~exists().where(EndedSignIn.key == bindparam("key")),
 )
 
 
-def holder(db: Session, session_key: str, sign_in: str) -> Person | None:
-    return db.scalar(_HOLDER, {"person": session_key, "sign_in": sign_in})
+class SignIn(NamedTuple):
+    """What a cookie claims. It holds only while it has a `holder`."""
+
+    session_key: str
+    key: str
+    only_course: int | None = None
+
+
+def holder(db: Session, sign_in: SignIn) -> Person | None:
+    return db.scalar(HOLDER, sign_in._asdict())
 
 
 def end_sign_in(db: Session, sign_in: str) -> None:

@@ -125,7 +125,7 @@ def _study(
 
 def _work(db: Session, student: _Student, stored: StoredTask, dice: Random) -> None:
     task, lang = task_of(stored), db.get_one(Course, stored.course_id).lang
-    _, first = attempts.submit(db, stored, _answer(task, student, dice), lang)
+    first = attempts.submit(db, stored, _answer(task, student, dice), lang).result
     if first.score < 1 and dice.random() < 0.15 + student.care / 2:
         attempts.submit(db, stored, _miscounted(task.key, dice, chance=0.3), lang)
 

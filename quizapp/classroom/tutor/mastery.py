@@ -7,6 +7,7 @@ from quizapp import clock
 from quizapp.classroom.coursework import deadlines
 from quizapp.classroom.tutor.standing import Standing
 from quizapp.families import FAMILY_IDS
+from quizapp.store.database import run
 from quizapp.store.tables.skills import Skill
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.tasks.drawing import revealed_by
@@ -18,7 +19,8 @@ _COUNT_ATTEMPT = text(
     "INSERT INTO skills (person_id, family, attempts, standing) VALUES (:person, :id, 1, '{}') "
     "ON CONFLICT (person_id, family) DO UPDATE SET attempts = skills.attempts + 1 "
     "RETURNING standing"
-)
+).columns(Skill.standing)
+_STANDINGS = select(Skill.family, Skill.standing).filter_by(person_id=bindparam("person"))
 _SAVE = update(Skill).where(Skill.person_id == bindparam("person"), Skill.family == bindparam("id"))
 
 
@@ -54,6 +56,6 @@ def _moved(standing: Standing, stored: StoredTask, task: Task, result: Grade) ->
 
 def standings_of(db: Session, person_id: int) -> dict[str, Standing]:
     """For every family."""
-    rows = db.execute(select(Skill.family, Skill.standing).filter_by(person_id=person_id))
+    rows = run(db, _STANDINGS, person=person_id)
     known = {family: Standing.model_validate_json(standing) for family, standing in rows}
     return dict.fromkeys(FAMILY_IDS, Standing()) | known

@@ -1,7 +1,8 @@
 from datetime import datetime
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import func, select
+from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from quizapp.store.columns import CreatedAt, ExactJson, Id, Table, belongs_to, refers_to
 from quizapp.store.tables.courses import Course, Member
@@ -25,6 +26,9 @@ class Assignment(Table):
     tries: Mapped[int] = mapped_column(default=2)
     solutions: Mapped[SolutionsShow] = mapped_column(default="after-last-try")
     created_at: Mapped[CreatedAt]
+    if TYPE_CHECKING:
+        length: Mapped[int]
+        """How many `slots` it had when it was read. A task's page needs no more of them."""
 
     course: Mapped[Course] = relationship(lazy="joined", innerjoin=True)
     all_slots: Mapped[list["Slot"]] = relationship(
@@ -33,6 +37,9 @@ class Assignment(Table):
     extensions: Mapped[list["Extension"]] = relationship(
         cascade="all, delete-orphan", passive_deletes=True
     )
+
+    unextended = None
+    """The id of a person who is known to have no extension, which spares loading them all."""
 
     @property
     def slots(self) -> list["Slot"]:
@@ -44,6 +51,8 @@ class Assignment(Table):
         return sum(slot.counts for slot in self.all_slots)
 
     def due_for(self, person_id: int) -> datetime | None:
+        if person_id == self.unextended:
+            return self.due_at
         return self.due_at and max(
             [self.due_at, *(e.due_at for e in self.extensions if e.member.person_id == person_id)]
         )
@@ -76,6 +85,14 @@ class Slot(Table):
     @property
     def counts(self) -> bool:
         return not (self.voided or self.removed)
+
+
+Assignment.length = column_property(
+    select(func.count())
+    .where(Slot.assignment_id == Assignment.id, ~Slot.removed)
+    .correlate_except(Slot)
+    .scalar_subquery()
+)
 
 
 class Extension(Table):

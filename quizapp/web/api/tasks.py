@@ -150,8 +150,8 @@ def create_attempt(id: str, body: AttemptRequest) -> AttemptView:
     stored, say = _open(id)
     if body.conventions and body.conventions.axes != stored.axes:
         raise Refusal(msg("This task was made with the axis order “{axes}”.", axes=stored.axes))
-    attempt, result = attempts.submit(db(), stored, body.answers, lang())
-    return _attempt_view(attempt, result, say)
+    number, created_at, result = attempts.submit(db(), stored, body.answers, lang())
+    return AttemptView.of(result, say, number=number, answers=body.answers, created_at=created_at)
 
 
 @blueprint.operation("GET /tasks/<id>/attempts")

@@ -7,14 +7,14 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from quizapp.classroom.attempts import show_steps, submit
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.tasks import own_task, task_of
+from quizapp.classroom.tasks import task_of
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.tasks.reading import Unreadable
 from quizapp.text import Refusal, msg
 from quizapp.web.context import db
 from quizapp.web.errors import status_of
 from quizapp.web.guard import SignInNeeded, Who, allow
-from quizapp.web.identity import actor
+from quizapp.web.identity import addressed_task
 from quizapp.web.language import lang
 from quizapp.web.practice.answer_form import as_plain_text, sent_fields, typed_in
 from quizapp.web.practice.drafts import drop_draft, keep_draft
@@ -24,12 +24,12 @@ blueprint = Blueprint("answer", __name__)
 
 
 @blueprint.post("/tasks/<address>")
-@allow(Who.LEARNER)
+@allow(Who.OWNER)
 def send(address: str) -> ResponseReturnValue:
-    stored = own_task(db(), actor(), address)
-    if "hint" in request.form:
-        show_steps(db(), stored, request.form.get("hint", 0, type=int))
-    elif "keep" not in request.form:
+    stored = addressed_task()
+    if "hint" in (form := request.form):
+        show_steps(db(), stored, form.get("hint", 0, type=int))
+    elif "keep" not in form:
         return _check(stored)
     if not keep_draft(address, sent_fields()):
         return task_page(stored, Draft(sent_fields()))
@@ -40,7 +40,7 @@ def _check(stored: StoredTask) -> ResponseReturnValue:
     fields, tries_seen = sent_fields(), request.form.get("tries", 0, type=int)
     typed = typed_in(fields, task_of(stored).question.parts)
     try:
-        attempt, _ = submit(db(), stored, typed, lang(), tries_seen)
+        number = submit(db(), stored, typed, lang(), tries_seen).number
     except Unreadable as unreadable:
         cause = msg("Your answer couldn't be read, so it didn't count as a try.")
         return _hand_back(stored, Draft(fields, cause, unreadable.problems)), 422
@@ -48,9 +48,9 @@ def _check(stored: StoredTask) -> ResponseReturnValue:
         db().rollback()
         return _hand_back(stored, Draft(fields, refusal.message)), status_of(refusal)
     drop_draft(stored.address)
-    page = url_for("task.show", address=stored.address)
-    if attempt.number <= tries_seen or attempt.number < stored.tries:
-        page += f"?try={attempt.number}&again=1"
+    page = f"/tasks/{stored.address}"
+    if number <= tries_seen or number < stored.tries:
+        page += f"?try={number}&again=1"
     return redirect(f"{page}#feedback", 303)
 
 
@@ -65,12 +65,8 @@ def _address() -> str:
 
 @blueprint.errorhandler(CSRFError)
 def _form_expired(_error: CSRFError) -> ResponseReturnValue:
-    try:
-        stored = own_task(db(), actor(), _address())
-    except NotFound as refusal:
-        return _owner_gone(refusal)
     cause = msg("The form had expired. What you typed is still here: please send it again.")
-    return _hand_back(stored, Draft(sent_fields(), cause)), 400
+    return _hand_back(addressed_task(), Draft(sent_fields(), cause)), 400
 
 
 @blueprint.errorhandler(SignInNeeded)

@@ -1,28 +1,15 @@
 """The answer form. A part is one field, however many boxes it has."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from flask import request
-from werkzeug.datastructures import MultiDict
-from wtforms import Field
-from wtforms.fields.core import UnboundField
-from wtforms.form import BaseForm
 
 from quizapp.render.html import FIELD_PREFIX
 from quizapp.tasks.parts import GridPart, Part, ShapePart, VectorPart
 
 Fields: TypeAlias = Mapping[str, list[str]]
 """The text of each box, by the name of its field."""
-
-
-class PartField(Field):
-    def __init__(self, part: Part, **binding: Any) -> None:
-        super().__init__(**binding)
-        self.part = part
-
-    def process_formdata(self, valuelist: list[str]) -> None:
-        self.data = _arranged(self.part, valuelist) if valuelist else None
 
 
 def _arranged(part: Part, boxes: list[str]) -> object:
@@ -41,9 +28,8 @@ def sent_fields() -> Fields:
 
 def typed_in(fields: Fields, parts: Sequence[Part]) -> dict[str, object]:
     """What was typed for each part, as the answer reader takes it and an attempt stores it."""
-    form = BaseForm({part.id: UnboundField(PartField, part) for part in parts}, prefix=FIELD_PREFIX)
-    form.process(MultiDict(fields))
-    return {name: typed for name, typed in form.data.items() if typed is not None}
+    sent = ((part, fields.get(FIELD_PREFIX + part.id)) for part in parts)
+    return {part.id: _arranged(part, boxes) for part, boxes in sent if boxes}
 
 
 def as_plain_text(fields: Fields) -> str:

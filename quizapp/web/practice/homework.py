@@ -6,14 +6,14 @@ from flask.typing import ResponseReturnValue
 from quizapp.classroom.access import membership
 from quizapp.classroom.coursework import homework
 from quizapp.classroom.coursework.assignment_settings import families_of
-from quizapp.classroom.tasks import own_task
+from quizapp.classroom.errors import NotFound
 from quizapp.classroom.teaching.forfeits import forfeited
 from quizapp.families import find_family
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import LANGUAGES
 from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
-from quizapp.web.identity import actor
+from quizapp.web.identity import actor, addressed_task
 from quizapp.web.language import lang
 from quizapp.web.teacher.results import assignment_page, course_page
 
@@ -57,10 +57,25 @@ def start(assignment_id: int) -> ResponseReturnValue:
 
 
 @blueprint.post("/tasks/<address>/keep")
-@allow(Who.SIGNED_IN)
+@allow(Who.OWNER)
 def keep_answer(address: str) -> ResponseReturnValue:
-    homework.keep_answer(db(), own_task(db(), actor(), address))
+    homework.keep_answer(db(), addressed_task())
     return redirect(url_for("task.show", address=address, _anchor="feedback"), 303)
+
+
+@blueprint.get("/tasks/<address>/skip")
+@allow(Who.OWNER)
+def skip(address: str) -> ResponseReturnValue:
+    stored = addressed_task()
+    if stored.assignment is None:
+        raise NotFound
+    onward = next_open_task(stored)
+    return redirect(url_for("task.show", address=onward.address) if onward else overview_of(stored))
+
+
+@blueprint.app_template_global()
+def overview_of(stored: StoredTask) -> str:
+    return f"/assignments/{stored.assignment_id}{'/preview' if stored.purpose == 'preview' else ''}"
 
 
 @blueprint.app_template_global()

@@ -3,14 +3,12 @@
 from flask import Blueprint, render_template, request
 
 from quizapp.classroom.errors import NotFound
-from quizapp.classroom.tasks import own_task
 from quizapp.classroom.tutor.primers import example_for
 from quizapp.families import FAMILY_IDS, find_family
 from quizapp.render import html
 from quizapp.text import translator
-from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
-from quizapp.web.identity import actor
+from quizapp.web.identity import own_task
 from quizapp.web.language import lang
 from quizapp.web.practice.home import course_at_hand
 
@@ -24,7 +22,7 @@ def show(family_id: str) -> str:
     if family_id not in FAMILY_IDS:
         raise NotFound
     family, address = find_family(family_id), request.args.get("task")
-    stored = own_task(db(), actor(), address) if address else None
+    stored = own_task(address) if address else None
     course = stored.course if stored else course_at_hand()[0]
     if course and course.families and family_id not in course.families and not stored:
         course = None

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from quizapp.classroom.attempts import attempts_at
 from quizapp.classroom.rules import Rules, rules_for
-from quizapp.classroom.tasks import own_task, task_of
+from quizapp.classroom.tasks import task_of
 from quizapp.render import html
 from quizapp.render.entries import Entries, Entry, typed_entries
 from quizapp.store.tables.tasks import Attempt, StoredTask
@@ -17,7 +17,7 @@ from quizapp.tasks.grading import Grade, grade
 from quizapp.text import Message, Translator, translator
 from quizapp.web.context import db
 from quizapp.web.guard import Who, allow
-from quizapp.web.identity import actor
+from quizapp.web.identity import addressed_task
 from quizapp.web.language import lang
 from quizapp.web.practice.answer_form import Fields, as_plain_text, typed_in
 from quizapp.web.practice.drafts import load_draft
@@ -35,10 +35,10 @@ class Draft:
 
 
 @blueprint.get("/tasks/<address>")
-@allow(Who.LEARNER)
+@allow(Who.OWNER)
 def show(address: str) -> str:
-    stored = own_task(db(), actor(), address)
-    if number := request.args.get("try", type=int):
+    stored = addressed_task()
+    if stored.tries and (number := request.args.get("try", type=int)):
         return task_page(stored, Draft(), number)
     return task_page(stored, Draft(load_draft(address)))
 

@@ -1,0 +1,44 @@
+"""Every task page and answer begins here, so one query checks the sign-in and reads all else."""
+
+from typing import cast
+
+from sqlalchemy import bindparam, exists
+from sqlalchemy.orm import Bundle, Session, lazyload
+
+from quizapp.classroom.access import Actor, admitted
+from quizapp.classroom.errors import NotFound
+from quizapp.classroom.people.sign_ins import HOLDER, SignIn
+from quizapp.store.tables.assignments import Assignment, Extension, Slot
+from quizapp.store.tables.courses import Course, Member
+from quizapp.store.tables.people import Person
+from quizapp.store.tables.tasks import StoredTask
+from quizapp.store.writing import as_stored
+
+_PLACE: Bundle[Member] = Bundle("place", Member.course_id, Member.active, Member.on_hold)
+_IS_EXTENDED = exists().where(
+    Extension.assignment_id == Assignment.id, Extension.member_id == Member.id
+)
+# Plain joins, because `joinedload` takes twice as long to prepare for each result.
+_OWN_TASK = (
+    HOLDER.add_columns(StoredTask, _PLACE, Course, Slot, Assignment, _IS_EXTENDED)
+    .join(StoredTask, StoredTask.person_id == Person.id)
+    .where(StoredTask.address == bindparam("address"))
+    .outerjoin(StoredTask.course)
+    .outerjoin(Member, (Member.course_id == Course.id) & (Member.person_id == Person.id))
+    .outerjoin(StoredTask.slot)
+    .outerjoin(StoredTask.assignment)
+    .options(lazyload(Assignment.course))
+)
+
+
+def find_own_task(db: Session, sign_in: SignIn, address: str) -> StoredTask:
+    """With its person, and all that its rules depend on."""
+    if not (row := db.execute(_OWN_TASK, {**sign_in._asdict(), "address": address}).first()):
+        raise NotFound
+    person, stored, place, course, slot, assignment, is_extended = row
+    if course:
+        admitted(Actor(person, sign_in.only_course), place)
+    if assignment:
+        as_stored(assignment, course=course).unextended = None if is_extended else person.id
+    parents = {"person": person, "course": course, "slot": slot, "assignment": assignment}
+    return as_stored(cast(StoredTask, stored), **parents)

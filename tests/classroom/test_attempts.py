@@ -1,0 +1,68 @@
+"""An answer is graded without a lock, so its task may change in the meantime."""
+
+import pytest
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from quizapp.classroom import attempts
+from quizapp.classroom.errors import Conflict
+from quizapp.store.tables.tasks import Attempt, StoredTask
+from tests.support.assignments import PINNED, add_assignment, answer, begin
+from tests.support.visitors import add_course, add_person
+
+
+@pytest.fixture
+def stored(db):
+    teacher, student = add_person(db, "teacher"), add_person(db)
+    assignment = add_assignment(db, teacher, add_course(db, teacher, [student]), items=[PINNED])
+    return begin(db, student, assignment)[0]
+
+
+def meanwhile(engine, stored, **changes):
+    with Session(engine) as other, other.begin():
+        same = other.get(StoredTask, stored.id)
+        for name, value in changes.items():
+            setattr(same, name, value)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"tries": 2},
+        {"score": 1},
+        {"solution_shown": True},
+        {"answer_kept": True},
+        {"slot_id": None},
+    ],
+    ids=str,
+)
+def test_a_task_that_has_just_closed_takes_no_answer(db, engine, stored, change):
+    meanwhile(engine, stored, **change)
+    with pytest.raises(Conflict):
+        answer(db, stored)
+    assert db.scalar(select(Attempt)) is None
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        ({"tries": 1}, (2, 0, 0.5, None)),
+        ({"hints": 1}, (1, 1, 0.5, None)),
+        ({"score": 0.75}, (1, 0, 0.75, None)),
+        ({"mistakes": "no-flip"}, (1, 0, 0.5, "no-flip")),
+    ],
+    ids=str,
+)
+def test_an_answer_builds_on_what_has_just_changed(db, engine, stored, change, expected):
+    meanwhile(engine, stored, **change)
+    attempt = answer(db, stored, wrong_cells=2)
+    db.refresh(stored)
+    assert (attempt.number, attempt.hints, stored.score, stored.mistakes) == expected
+
+
+def test_of_two_equal_forms_the_slower_gets_the_first_ones_receipt(db, engine, stored):
+    typed = {"result": ["1", "2", "3", "4"]}
+    with Session(engine) as other, other.begin():
+        first = attempts.submit(other, other.get(StoredTask, stored.id), typed, "en", tries_seen=0)
+    assert attempts.submit(db, stored, typed, "en", tries_seen=0) == first
+    assert len(attempts.attempts_at(db, stored)) == 1
