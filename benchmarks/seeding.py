@@ -19,7 +19,7 @@ from quizapp.classroom.coursework.assignment_settings import AssignmentSettings
 from quizapp.classroom.coursework.assignments import create_assignment
 from quizapp.classroom.coursework.scores import students_in
 from quizapp.classroom.teaching.courses import CourseSettings, create_course
-from quizapp.classroom.teaching.members import MemberDetails, listed_member
+from quizapp.classroom.teaching.members import MemberDetails, add_listed, students_of
 from quizapp.families import FAMILY_IDS, find_family
 from quizapp.store.columns import Table
 from quizapp.store.tables.assignments import Assignment, Slot
@@ -60,13 +60,14 @@ class _Sample:
     wrong: Sequence[_Try]
 
 
-def seed_class(db: Session, students: int, assignments: int = 20) -> SeededClass:
+def seed_class(
+    db: Session, students: int, assignments: int = 20, taught_by: Person | None = None
+) -> SeededClass:
     """A new course with ten attempts for each student and assignment. Call it again for more."""
-    teacher = Actor(Person(role="teacher", name="Simulated teacher"))
+    teacher = Actor(taught_by or Person(role="teacher", name="Simulated teacher"))
     course = create_course(db, teacher, CourseSettings(name="Simulated class"))
-    members = [listed_member(course, _details(number)) for number in range(students)]
-    db.add_all(members)
-    seeded = SeededClass(course, teacher.person, members)
+    add_listed(db, course, [_details(number) for number in range(students)])
+    seeded = SeededClass(course, teacher.person, students_of(db, course))
     assign_and_answer(db, seeded, assignments)
     return seeded
 
@@ -87,6 +88,13 @@ def reloaded(db: Session, seeded: SeededClass) -> SeededClass:
     """The same class in another session, or in a copy of the database."""
     course, teacher = db.get_one(Course, seeded.course.id), db.get_one(Person, seeded.teacher.id)
     return SeededClass(course, teacher, students_in(db, course))
+
+
+def class_list(students: int) -> str:
+    """Those that `seed_class` makes, as CSV."""
+    rows = (_details(number) for number in range(students))
+    lines = (f"{s.given_name},{s.family_name},{s.student_id},{s.email}" for s in rows)
+    return "\n".join(["First name,Last name,Student ID,Email", *lines])
 
 
 def _details(number: int) -> MemberDetails:

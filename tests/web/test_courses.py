@@ -1,13 +1,18 @@
 from dataclasses import replace
 from io import BytesIO
+from itertools import count
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import event, func, select
+from sqlalchemy.exc import OperationalError
 
+from benchmarks.seeding import seed_class
+from quizapp.classroom.teaching import courses
 from quizapp.classroom.teaching.courses import CourseSettings
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import Person
+from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import Refusal
 from tests.support.accounts import PASSWORD, add_account, codes_on, join
 from tests.support.assignments import add_assignment
@@ -253,3 +258,37 @@ def test_a_colleague_teaches_a_course_until_they_are_removed(app, db, person, te
     teacher.post(f"{home}/teachers", {"remove": his_place})
     assert colleague.get(f"{home}/grades").status_code == 404
     assert colleague.get("/courses/new").status_code == 200
+
+
+def test_a_deletion_that_is_cut_short_leaves_each_student_gone_or_whole(
+    teacher, db, person, monkeypatch
+):
+    seeded = seed_class(db, students=25, assignments=1, taught_by=person)
+    erase, calls = courses.erase_people, count()
+
+    def fail_the_second_time(*arguments):
+        erase(*arguments)
+        if next(calls) == 1:
+            raise OperationalError(None, None, OSError("disk is full"))
+
+    monkeypatch.setattr(courses, "erase_people", fail_the_second_time)
+    path, confirmed = f"/courses/{seeded.course.id}/delete", {"name": "Simulated class"}
+    assert teacher.post(path, confirmed).status_code == 503
+    each = select(func.count(StoredTask.id)).select_from(Member).filter_by(role="student")
+    each = each.outerjoin(StoredTask, StoredTask.person_id == Member.person_id).group_by(Member.id)
+    assert db.scalars(each).all() == [8] * 15
+
+    assert teacher.post(path, confirmed).status_code == 200
+    assert db.scalars(select(Person.name)).all() == ["Tess Teacher"]
+    assert db.scalar(select(func.count(StoredTask.id))) == 0
+
+
+def test_a_long_list_is_imported_in_a_few_statements(teacher, db, engine, course):
+    rows = [(f"Name{n}", f"{n:05}" if n % 2 else None) for n in range(300)]
+    lines = ["Last name,Student ID", *(f"{name},{number or ''}" for name, number in rows)]
+    shown, statements = preview(teacher, course, "\n".join(lines)), []
+    event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    confirm(teacher, shown)
+    assert len([sql for sql in statements if sql.startswith("INSERT")]) == 2
+    entries = select(Person.name, Member.student_id).join(Member).filter_by(listed=True)
+    assert db.execute(entries.order_by(Member.id)).all() == rows

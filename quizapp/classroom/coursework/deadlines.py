@@ -1,11 +1,11 @@
 """When an assignment is open, when a task in it is over, and when its solution comes out."""
 
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal, TypeAlias
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import ColumnElement, select, update
-from sqlalchemy.orm import Session, defer
+from sqlalchemy import ColumnElement, Row, select, update
+from sqlalchemy.orm import Session
 
 from quizapp import clock
 from quizapp.store.database import lock
@@ -14,7 +14,20 @@ from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import Message, Refusal, msg
 
 Phase = Literal["draft", "upcoming", "open", "closed"]
+TaskState: TypeAlias = StoredTask | Row[*tuple[Any, ...]]
+"""A row of `_STATE` loads far quicker, which matters for a whole class's tasks."""
 
+_STATE = (
+    *(
+        StoredTask.id,
+        StoredTask.person_id,
+        StoredTask.slot_id,
+        StoredTask.purpose,
+        StoredTask.level,
+    ),
+    *(StoredTask.tries, StoredTask.score, StoredTask.answer_kept, StoredTask.solution_shown),
+)
+_SEALED_AT_ONCE = 5_000  # A statement takes only so many values.
 _YEARS = range(2000, 2200)
 
 
@@ -53,7 +66,7 @@ def phase(assignment: Assignment, person_id: int | None = None) -> Phase:
     return "closed" if _has_passed(due_at) else "open"
 
 
-def why_finished(assignment: Assignment, stored: StoredTask) -> Message | None:
+def why_finished(assignment: Assignment, stored: TaskState) -> Message | None:
     if stored.score == 1:
         return msg("You have solved this task.")
     if stored.answer_kept:
@@ -67,7 +80,7 @@ def why_finished(assignment: Assignment, stored: StoredTask) -> Message | None:
     return None
 
 
-def solution_released(assignment: Assignment, stored: StoredTask) -> bool:
+def solution_released(assignment: Assignment, stored: TaskState) -> bool:
     if stored.solution_shown:
         return True
     if assignment.solutions == "withheld" or not why_finished(assignment, stored):
@@ -80,22 +93,22 @@ def solution_released(assignment: Assignment, stored: StoredTask) -> bool:
 def seal_released(db: Session, assignment: Assignment, *affected: ColumnElement[bool]) -> None:
     """Comes before any change that could open a task again: what was out stays out."""
     lock(db, assignment)
-    unsealed = select(StoredTask).where(
+    unsealed = select(*_STATE).where(
         StoredTask.assignment_id == assignment.id,
         StoredTask.purpose == "assignment",
         ~StoredTask.solution_shown,
         *affected,
     )
-    tasks = db.scalars(unsealed.options(defer(StoredTask.givens)))
-    released = [stored for stored in tasks if solution_released(assignment, stored)]
-    if released:
-        db.execute(update(StoredTask), [{"id": s.id, "solution_shown": True} for s in released])
-    shared = {stored.slot_id for stored in released if stored.level is None}
+    released = [task for task in db.execute(unsealed) if solution_released(assignment, task)]
+    for start in range(0, len(released), _SEALED_AT_ONCE):
+        ids = [task.id for task in released[start : start + _SEALED_AT_ONCE]]
+        db.execute(update(StoredTask).where(StoredTask.id.in_(ids)).values(solution_shown=True))
+    shared = {task.slot_id for task in released if task.level is None}
     for slot in assignment.all_slots:
         slot.revealed |= slot.id in shared
 
 
-def _is_overdue(assignment: Assignment, stored: StoredTask) -> bool:
+def _is_overdue(assignment: Assignment, stored: TaskState) -> bool:
     return stored.purpose != "preview" and _has_passed(assignment.due_for(stored.person_id))
 
 

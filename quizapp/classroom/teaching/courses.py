@@ -6,7 +6,7 @@ from typing import Self
 from zoneinfo import available_timezones
 
 from pydantic import field_validator
-from sqlalchemy import delete, exists, func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import (
@@ -20,17 +20,17 @@ from quizapp.classroom.codes import new_code
 from quizapp.classroom.coursework.assignments import copy_assignments
 from quizapp.classroom.errors import Forbidden
 from quizapp.classroom.names import Name
-from quizapp.classroom.teaching.members import students_of
+from quizapp.classroom.teaching.members import erase_people, students_of
 from quizapp.classroom.worksheets.saved import forget_students
 from quizapp.families import find_family
 from quizapp.maths.model import Model
 from quizapp.store.tables.courses import Course, Member, MemberRole
-from quizapp.store.tables.people import Person
 from quizapp.tasks.conventions import Conventions
 from quizapp.text import Lang, Refusal, msg
 
 JOIN_CODE_LENGTH = 8
 NO_FAMILY = msg("Choose at least one task family.")
+_ERASED_AT_ONCE = 10
 
 
 @cache
@@ -131,10 +131,16 @@ def set_archived(db: Session, actor: Actor, course_id: int, archived: bool) -> C
 
 
 def delete_course(db: Session, actor: Actor, course_id: int) -> None:
-    """With all work in it, and the accounts of the students who are in no other course."""
+    """With all work in it, and the accounts of the students who are in no other course.
+
+    A large class would keep all other writers waiting for seconds, so it commits a few students at
+    a time. If it is cut short, each of them is either gone or untouched.
+    """
     course = taught_course(db, actor, course_id)
     forget_students(db, course.id, students_of(db, course))
-    here = select(Member.person_id).where(Member.course_id == course.id)
-    elsewhere = exists().where(Member.person_id == Person.id, Member.course_id != course.id)
-    db.execute(delete(Person).where(Person.role == "student", Person.id.in_(here), ~elsewhere))
+    here = select(Member.person_id).filter_by(course_id=course.id)
+    while some := db.scalars(here.filter_by(role="student").limit(_ERASED_AT_ONCE)).all():
+        erase_people(db, course.id, some)
+        db.commit()
+    erase_people(db, course.id, db.scalars(here).all())
     db.execute(delete(Course).where(Course.id == course.id))

@@ -18,13 +18,11 @@ from quizapp.text import msg
 def record_forfeits(db: Session, member: Member, assignment_ids: Iterable[int]) -> None:
     known_by = _id_marks(db, member) or [_name_mark(db, member, "name alone")]
     marks = [_name_mark(db, member, "name"), *known_by]
-    for assignment_id in assignment_ids:
-        for mark in marks:
-            new = upsert(db, Forfeit).values(assignment_id=assignment_id, mark=mark)
-            again = {"created_at": clock.now()}
-            db.execute(
-                new.on_conflict_do_update(index_elements=["assignment_id", "mark"], set_=again)
-            )
+    if rows := [{"assignment_id": key, "mark": mark} for key in assignment_ids for mark in marks]:
+        again = upsert(db, Forfeit).on_conflict_do_update(
+            index_elements=["assignment_id", "mark"], set_={"created_at": clock.now()}
+        )
+        db.connection().execute(again, rows)
 
 
 def forfeited(db: Session, member: Member) -> set[int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Self
 
 from pydantic import AfterValidator, model_validator
-from sqlalchemy import delete, exists, func, select
+from sqlalchemy import delete, exists, func, insert, select
 from sqlalchemy.orm import Session, joinedload
 
 from quizapp.classroom.access import Actor, editable_course, taught_course
@@ -16,6 +16,7 @@ from quizapp.classroom.rosters.limits import MAX_ROWS
 from quizapp.classroom.teaching.forfeits import lift_forfeits
 from quizapp.classroom.worksheets.saved import forget_students
 from quizapp.maths.model import Model
+from quizapp.store.columns import random_key
 from quizapp.store.database import lock
 from quizapp.store.tables.courses import Course, Member
 from quizapp.store.tables.people import Person
@@ -86,16 +87,20 @@ def add_member(db: Session, actor: Actor, course_id: int, details: MemberDetails
     course = editable_course(db, actor, course_id)
     make_room(db, course, 1)
     _require_free(db, course.id, details)
-    member = listed_member(course, details)
-    db.add(member)
-    db.flush()
-    return member
+    return db.get_one(Member, add_listed(db, course, [details])[0])
 
 
-def listed_member(course: Course, details: MemberDetails) -> Member:
-    """An entry of the class list. Only its sign-in slip opens it."""
-    person = Person(role="student", name=details.name)
-    return Member(course_id=course.id, person=person, listed=True, **dict(details))
+def add_listed(db: Session, course: Course, newcomers: Sequence[MemberDetails]) -> Sequence[int]:
+    """Entries of the class list, which only their sign-in slips open. Gives their ids."""
+    if not newcomers:
+        return []
+    # Asked for ids in order, SQLite would take the rows one at a time.
+    keyed, connection = {random_key(): details for details in newcomers}, db.connection()
+    people = [{"role": "student", "name": one.name, "session_key": k} for k, one in keyed.items()]
+    made = connection.execute(insert(Person).returning(Person.session_key, Person.id), people)
+    person_ids, place = dict(made.all()), {"course_id": course.id, "listed": True}
+    entries = [{**place, "person_id": person_ids[key], **vars(one)} for key, one in keyed.items()]
+    return connection.scalars(insert(Member).returning(Member.id), entries).all()
 
 
 def make_room(db: Session, course: Course, newcomers: int) -> None:
@@ -150,7 +155,16 @@ def delete_member(db: Session, actor: Actor, course_id: int, member_id: int) -> 
 def erase_member(db: Session, member: Member) -> None:
     """With their work in the course, and with a student's account if it is in no other course."""
     forget_students(db, member.course_id, [member])
-    db.execute(delete(StoredTask).filter_by(person_id=member.person_id, course_id=member.course_id))
-    db.execute(delete(Member).filter_by(id=member.id))
+    erase_people(db, member.course_id, [member.person_id])
+
+
+def erase_people(db: Session, course_id: int, person_ids: Sequence[int]) -> None:
+    """All but their names on worksheets."""
+    for table in (StoredTask, Member):
+        db.execute(
+            delete(table).where(table.course_id == course_id, table.person_id.in_(person_ids))
+        )
     elsewhere = exists().where(Member.person_id == Person.id)
-    db.execute(delete(Person).filter_by(id=member.person_id, role="student").where(~elsewhere))
+    db.execute(
+        delete(Person).where(Person.id.in_(person_ids), Person.role == "student", ~elsewhere)
+    )

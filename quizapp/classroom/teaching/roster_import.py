@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from quizapp.classroom.access import Actor, editable_course
 from quizapp.classroom.rosters import Entry, Roster
-from quizapp.classroom.teaching.members import MemberDetails, listed_member, make_room, students_of
+from quizapp.classroom.teaching.members import MemberDetails, add_listed, make_room, students_of
 from quizapp.store.database import lock
 from quizapp.store.tables.courses import Member
 from quizapp.text import Message, msg
@@ -43,11 +43,11 @@ def import_roster(db: Session, actor: Actor, course_id: int, roster: Roster) -> 
     course = editable_course(db, actor, course_id)
     lock(db, course)
     steps = plan_import(db, actor, course_id, roster)
-    make_room(db, course, sum(step.outcome == "new" for step in steps))
+    newcomers = [_details(step.entry) for step in steps if step.outcome == "new"]
+    make_room(db, course, len(newcomers))
+    add_listed(db, course, newcomers)
     for step in steps:
-        if step.outcome == "new":
-            db.add(listed_member(course, _details(step.entry)))
-        elif step.outcome == "changed" and step.member:
+        if step.outcome == "changed" and step.member:
             _details(step.entry, step.member).apply_to(step.member)
     db.flush()
     return steps

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Sequence
+from functools import cache, partial
 
 from sqlalchemy import ColumnElement, and_, delete, func, or_, select, true, update
 from sqlalchemy.orm import Session, undefer
@@ -121,20 +122,24 @@ def release_codes(db: Session, actor: Actor, worksheet_id: int, released: bool) 
 
 def forget_students(db: Session, course_id: int, leaving: Collection[Member]) -> None:
     """Takes their names off the teachers' worksheets, unless one still teaches someone so named."""
-    names, ids = {member.name for member in leaving}, {member.id for member in leaving}
+    names = {member.name for member in leaving}
     teachers = select(Member.person_id).filter_by(course_id=course_id, role="teacher")
-    for teacher_id in db.scalars(teachers).all():
-        taught = select(Member.course_id).filter_by(person_id=teacher_id, role="teacher")
-        known = db.scalars(select(Member).where(Member.course_id.in_(taught)))
-        gone = names - {member.name for member in known if member.id not in ids}
-        sheets = select(StoredWorksheet).filter_by(person_id=teacher_id)
-        for stored in db.scalars(sheets.options(undefer(StoredWorksheet.draft))).all():
-            # Reading a draft's tasks would take far longer.
-            if gone.intersection(json.loads(stored.draft)["plan"]["students"]):
-                lock(db, stored)
-                draft = draft_of(stored)
-                _outdate(db, stored)
-                _store(db, stored, draft.but(plan=without(draft.plan, gone)))
+    sheets = select(StoredWorksheet).where(StoredWorksheet.person_id.in_(teachers))
+    still_taught = cache(partial(_names_taught, db, but={member.id for member in leaving}))
+    for stored in db.scalars(sheets.options(undefer(StoredWorksheet.draft))).all():
+        # Reading a draft's tasks would take far longer.
+        named = names.intersection(json.loads(stored.draft)["plan"]["students"])
+        if named and named - still_taught(stored.person_id):
+            lock(db, stored)
+            draft, gone = draft_of(stored), names - still_taught(stored.person_id)
+            _outdate(db, stored)
+            _store(db, stored, draft.but(plan=without(draft.plan, gone)))
+
+
+def _names_taught(db: Session, teacher_id: int, but: Collection[int]) -> set[str]:
+    taught = select(Member.course_id).filter_by(person_id=teacher_id, role="teacher")
+    known = db.scalars(select(Member).where(Member.course_id.in_(taught)))
+    return {member.name for member in known if member.id not in but}
 
 
 def _save(
