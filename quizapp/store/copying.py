@@ -1,4 +1,4 @@
-"""Copies every row of one database into another, whatever their tables and kinds."""
+"""Copies a database of either kind into an SQLite file."""
 
 import os
 import sqlite3
@@ -6,7 +6,7 @@ from contextlib import closing as closing_file
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, Engine, MetaData, Table, func, select
+from sqlalchemy import Connection, Engine, MetaData, Table, select
 
 from quizapp.settings import SetupError
 from quizapp.store.database import closing, connect_to_file
@@ -50,7 +50,12 @@ def _copy_from_postgresql(engine: Engine, path: Path) -> None:
         exclusive_transaction(file) as target,
     ):
         upgrade(target, revision_of(source) or "base")
-        copy_rows(source, target)
+        originals, copies = tables_of(source), tables_of(target)
+        for name in filter(originals.__contains__, copies):
+            everything = select(originals[name]).order_by(*originals[name].primary_key)
+            rows = source.execute(everything, execution_options={"yield_per": _ROWS_AT_ONCE})
+            for batch in rows.mappings().partitions(_ROWS_AT_ONCE):
+                target.execute(copies[name].insert(), [dict(row) for row in batch])
 
 
 def tables_of(connection: Connection) -> dict[str, Table]:
@@ -58,23 +63,3 @@ def tables_of(connection: Connection) -> dict[str, Table]:
     metadata = MetaData()
     metadata.reflect(connection)
     return {one.name: one for one in metadata.sorted_tables if one.name != "alembic_version"}
-
-
-def copy_rows(source: Connection, target: Connection) -> int:
-    """Counts the rows. What the target has of the source's tables must be empty."""
-    originals, copies, count = tables_of(source), tables_of(target), 0
-    for name in filter(originals.__contains__, copies):
-        everything = select(originals[name]).order_by(*originals[name].primary_key)
-        rows = source.execute(everything, execution_options={"yield_per": _ROWS_AT_ONCE})
-        for batch in rows.mappings().partitions(_ROWS_AT_ONCE):
-            target.execute(copies[name].insert(), [dict(row) for row in batch])
-            count += len(batch)
-        if target.dialect.name == "postgresql":
-            _continue_numbering(target, copies[name])
-    return count
-
-
-def _continue_numbering(connection: Connection, table: Table) -> None:
-    if (key := table.autoincrement_column) is not None:
-        sequence = func.pg_get_serial_sequence(table.name, key.name)
-        connection.execute(select(func.setval(sequence, func.max(key))))

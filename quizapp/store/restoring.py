@@ -1,13 +1,15 @@
 """Fills an unused database from a backup, or from another installation's SQLite file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import Connection, literal, select
+import sqlalchemy
+from sqlalchemy import Connection, exc, func, literal, select
 
 from quizapp.settings import Settings, SetupError
 from quizapp.store.columns import Table
-from quizapp.store.copying import copy_file, copy_rows, tables_of
+from quizapp.store.copying import copy_file, tables_of
 from quizapp.store.database import closing, connect, connect_to_file
 from quizapp.store.schema import exclusive_transaction, revision_of, upgrade
 
@@ -28,7 +30,9 @@ def restore(path: Path, settings: Settings) -> int:
             if revision_of(source) is None:
                 raise SetupError(f"{path} holds no data of quizapp.")
             upgrade(source)
-            return copy_rows(source, target)
+            names = tables_of(source)
+        tables = [table for name, table in tables_of(target).items() if name in names]
+        return (_fill_sqlite if engine.name == "sqlite" else _fill_postgresql)(target, tables, copy)
 
 
 def _make_room(target: Connection) -> None:
@@ -43,3 +47,34 @@ def _make_room(target: Connection) -> None:
     upgrade(target)
     for name in _FILLED_BY_STARTING:
         target.execute(Table.metadata.tables[name].delete())
+
+
+def _fill_sqlite(target: Connection, tables: Sequence[sqlalchemy.Table], path: Path) -> int:
+    """The same migrations made both, so their columns agree, and SQLite copies whole indexes."""
+    target.exec_driver_sql("ATTACH ? AS source", (str(path),))
+    names = (target.dialect.identifier_preparer.format_table(table) for table in tables)
+    statements = (f"INSERT INTO main.{name} SELECT * FROM source.{name}" for name in names)
+    return sum(target.exec_driver_sql(statement).rowcount for statement in statements)
+
+
+def _fill_postgresql(target: Connection, tables: Sequence[sqlalchemy.Table], path: Path) -> int:
+    """COPY reads each value just as SQLite keeps it: times as text, and truth as 0 or 1."""
+    import psycopg
+
+    quoting, count = target.dialect.identifier_preparer, 0
+    with closing(connect_to_file(path)) as file, file.connect() as source:
+        for table in tables:
+            name = quoting.format_table(table)
+            columns = ", ".join(map(quoting.format_column, table.columns))
+            cursor = target.connection.cursor()
+            try:
+                with cursor.copy(f"COPY {name} ({columns}) FROM STDIN") as copy:
+                    for row in source.exec_driver_sql(f"SELECT {columns} FROM {name}"):
+                        copy.write_row(row)
+            except psycopg.Error as error:
+                raise exc.DBAPIError(None, None, error) from error
+            count += cursor.rowcount
+            if (key := table.autoincrement_column) is not None:
+                sequence = func.pg_get_serial_sequence(table.name, key.name)
+                target.execute(select(func.setval(sequence, func.max(key))))
+    return count
