@@ -1,5 +1,6 @@
 """Exact 1D and 2D convolution."""
 
+import math
 from typing import Annotated, Literal, Self
 
 import numpy as np
@@ -7,6 +8,7 @@ from pydantic import Field, StrictBool, model_validator
 
 from quizapp.maths.model import Model
 from quizapp.maths.numbers import (
+    MAX_CELLS,
     Array,
     Exact,
     Tensor,
@@ -15,6 +17,7 @@ from quizapp.maths.numbers import (
     shape_of,
 )
 from quizapp.maths.windows import (
+    MAX_OPERATIONS,
     Axes,
     Padding,
     PerAxis,
@@ -25,7 +28,11 @@ from quizapp.maths.windows import (
     require_groups_divide,
     windows,
 )
-from quizapp.text import Refusal, msg
+from quizapp.text import Count, Refusal, msg
+
+_OPERATIONS_AT_ONCE = 50_000
+_USUAL_DIGITS = 64
+"""Of a product, over its common denominator. That of two floats has about 40."""
 
 
 class Convolution(Model):
@@ -95,11 +102,17 @@ def convolve(problem: Convolution) -> Array:
         weights = weights[:, :, ::-1]  # Reversing the flat taps mirrors every spatial axis.
     covered = windows(maps, axes).transpose(0, 2, 1)
     columns = covered.reshape(groups, -1, covered.shape[2])
-    sums: Array = (weights.reshape(groups, filters // groups, -1) @ columns).reshape(filters, -1)
+    weights, positions = weights.reshape(groups, filters // groups, -1), columns.shape[2]
+    bias, bias_denominator = over_common_denominator(problem.bias) if problem.bias else (None, 1)
+    if (operations := weights.size * positions) <= _OPERATIONS_AT_ONCE:
+        sums: Array = (weights @ columns).reshape(filters, -1)
+    else:
+        digits = _digits(maps, input_denominator) + _digits(kernel, kernel_denominator)
+        _require_short_enough(digits + len(str(bias_denominator)), filters * positions, operations)
+        sums = _product_in_pieces(weights, columns).reshape(filters, -1)
 
     denominator = input_denominator * kernel_denominator
-    if problem.bias:
-        bias, bias_denominator = over_common_denominator(problem.bias)
+    if bias is not None:
         sums = sums * bias_denominator + bias[:, None] * denominator
         denominator *= bias_denominator
     if problem.relu:
@@ -107,3 +120,27 @@ def convolve(problem: Convolution) -> Array:
     if denominator > 1:
         sums = divided(sums, denominator)
     return sums.reshape(filters, *output_size(axes))
+
+
+def _digits(numerators: Array, denominator: int) -> int:
+    return len(str(max(abs(numerators).max(), denominator)))
+
+
+def _require_short_enough(digits: int, cells: int, operations: int) -> None:
+    share = math.ceil(digits / _USUAL_DIGITS)
+    if cells * share > MAX_CELLS or operations * share > MAX_OPERATIONS:
+        raise Refusal(
+            msg(
+                "The problem is too large for such long numbers. With them, the limits are "
+                "{max_cells} output cells and {max_operations} operations.",
+                max_cells=Count(MAX_CELLS // share),
+                max_operations=Count(MAX_OPERATIONS // share),
+            )
+        )
+
+
+def _product_in_pieces(weights: Array, columns: Array) -> Array:
+    """No other thread can run while NumPy multiplies Python's integers."""
+    step = _OPERATIONS_AT_ONCE // weights.size + 1
+    starts = range(0, columns.shape[2], step)
+    return np.concatenate([weights @ columns[..., at : at + step] for at in starts], axis=2)

@@ -41,18 +41,20 @@ def to_number(value: object) -> Number:
     """Reads a JSON number or a string such as "1/3". A float means the decimal that it shows."""
     if type(value) is int and -_TOO_LARGE < value < _TOO_LARGE:
         return value
-    if isinstance(value, bool) or not isinstance(value, int | Fraction):
-        value = _read(value)
-    if abs(value.numerator) >= _TOO_LARGE or value.denominator > _TOO_LARGE:
+    number = value if type(value) is Fraction else _read(value)
+    numerator, denominator = number.as_integer_ratio()
+    if abs(numerator) >= _TOO_LARGE or denominator > _TOO_LARGE:
         raise _too_many_digits()
-    return simplest(value)
+    return numerator if denominator == 1 else number
 
 
-def _read(value: object) -> Fraction:
+def _read(value: object) -> Number:
     if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) <= MAX_DIGITS:
         if len(str(value)) <= _MAX_WRITTEN_LENGTH:
             return Fraction(*value.as_integer_ratio())
-    elif isinstance(value, list | tuple | dict):
+    elif isinstance(value, int) and not isinstance(value, bool):
+        return value
+    elif isinstance(value, (*_ROWS, dict)):
         raise Refusal(msg("Expected a number, but found a list or an object."))
     text = str(value).strip().replace("−", "-")
     if len(text) <= _MAX_WRITTEN_LENGTH and _WRITTEN_NUMBER.fullmatch(text):

@@ -3,6 +3,7 @@
 import math
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -15,13 +16,21 @@ _DENOMINATORS_KEPT = (8, 16, 32, 64)
 
 def exact_decimal(value: Fraction) -> Decimal | None:
     """The decimal form of a fraction, or None if it never ends."""
-    denominator = value.denominator
+    if (scale := _decimal_scale(value.denominator)) is None:
+        return None
+    factor, places = scale
+    return Decimal(f"{value.numerator * factor}e-{places}")
+
+
+@lru_cache(maxsize=1024)
+def _decimal_scale(denominator: int) -> tuple[int, int] | None:
+    """What makes a power of ten of it, and that power's exponent."""
     twos = (denominator & -denominator).bit_length() - 1
     fives = round(math.log(denominator >> twos, 5))
     if denominator != 2**twos * 5**fives:
         return None
     places = max(twos, fives)
-    return Decimal(f"{value.numerator * 10**places // denominator}e-{places}")
+    return 10**places // denominator, places
 
 
 class Language(Struct, frozen=True):

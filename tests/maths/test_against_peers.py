@@ -9,7 +9,7 @@ import pytest
 from scipy import ndimage, signal
 
 from quizapp.maths.problems import solve_problem
-from quizapp.text import Refusal
+from quizapp.text import Refusal, translator
 
 DRAWS = 500
 
@@ -212,3 +212,22 @@ def test_nothing_rounds_or_overflows():
     huge = 10**30 + 1
     problem = {"op": "conv1d", "input": [[huge, 0.1]], "kernel": [[[huge, "1/3"]]], "bias": [0.2]}
     assert solve_problem(problem) == {"result": [[huge**2 + Fraction(7, 30)]]}
+
+
+def test_a_large_convolution_is_put_together_from_its_pieces():
+    dice = np.random.default_rng(0)
+    image, kernels = dice.integers(256, size=(2, 70, 61)), dice.integers(-9, 9, size=(4, 1, 3, 5))
+    problem = {"op": "conv2d", "input": image, "kernel": kernels, "groups": 2}
+    expected = [signal.correlate2d(image[n // 2], kernels[n, 0], "valid") for n in range(4)]
+    assert np.array_equal(solve_problem(problem)["result"], expected)
+
+
+def test_long_numbers_lower_the_limits():
+    def solved(number, length):
+        problem = {"op": "conv1d", "input": [[number] * length], "kernel": [[[number] * 3000]]}
+        return solve_problem(problem)["result"]
+
+    assert solved(10**39, 3019) == [[3000 * 10**78] * 20]
+    with pytest.raises(Refusal) as caught:
+        solved(10**39, 5000)
+    assert "150,000 output cells and 5,000,000 operations" in translator()(caught.value.message)
