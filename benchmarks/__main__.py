@@ -1,10 +1,17 @@
-"""Runs the benchmarks that are named on the command line, or all of them."""
+"""Runs the benchmarks that are named on the command line, or all of them.
+
+Any other words choose among the rows of `requests` and `commands`.
+"""
 
 import subprocess
 import sys
 
-BENCHMARKS = ("tasks", "worksheets", "classroom", "requests", "load")
+BENCHMARKS = ("tasks", "worksheets", "classroom", "requests", "commands", "load")
 
-for name in sys.argv[1:] or BENCHMARKS:
+named = [word for word in sys.argv[1:] if word in BENCHMARKS]
+words = [word for word in sys.argv[1:] if word not in BENCHMARKS]
+if words and not named:
+    raise SystemExit(f"Name a benchmark: {', '.join(BENCHMARKS)}.")
+for name in named or BENCHMARKS:
     print(f"\n== {name} ==", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *words], check=True)

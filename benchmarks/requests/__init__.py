@@ -1,1 +1,1 @@
-"""Every page and API route, in process, on a small and on a ten times larger course."""
+"""Every page, form and API route, in process, on a small and on a ten times larger input."""

@@ -1,78 +1,98 @@
-"""Prints the CPU time of each request, the dearest first. It includes Flask's test client."""
+"""Prints the cost of each request, the dearest first. Arguments choose requests by name."""
 
 import gc
-from collections.abc import Iterator
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeAlias
+from urllib.parse import urlsplit
 
-from benchmarks.requests.calls import RUNS, Call, Calls, api, milliseconds, page
-from benchmarks.requests.launches import launches
-from benchmarks.requests.pairs import pairs
-from benchmarks.requests.school import ASSIGNMENTS, STUDENTS, School, seed_school
+from benchmarks.requests import api, pages
+from benchmarks.requests.calls import Call
+from benchmarks.requests.inputs import Input
+from benchmarks.requests.lms import running_lms
+from benchmarks.requests.pairs import PAIRS
+from benchmarks.requests.school import School, seed_school
+from benchmarks.requests.timing import RUNS, Cost, Stopwatch
+from quizapp.classroom.api import pace
 from quizapp.settings import Settings
 from quizapp.store.migrating import open_database
 from quizapp.web.app import create_app
+from quizapp.web.context import App
 
 _SCALES = (1, 10)
-_API = "/api/v1"
+_TABLES = (
+    *(pages.teachers, pages.administrators, pages.students, pages.strangers),
+    *(api.teaching, api.worksheets, api.tutoring),
+)
+
+Costs: TypeAlias = dict[str, tuple[Input, Cost]]
 
 
-@dataclass(frozen=True)
-class _Figures:
-    requests: dict[str, float]
-    pairs: dict[str, tuple[float, float]]
+def _calls_of(school: School) -> list[tuple[Input, Call]]:
+    groups = (group for table in _TABLES for group in table(school).items())
+    calls = [(grows_with, call) for grows_with, group in groups for call in group]
+    _require_every_route(school.app, (call for _, call in calls))
+    return calls
 
 
-def _readings(school: School) -> Iterator[tuple[str, Call]]:
-    """Each address that can be read, for the teacher and the student, as far as they may."""
-    for rule in school.app.url_map.iter_rules():
-        if "GET" not in (rule.methods or ()) or not rule.arguments <= school.arguments.keys():
-            continue
-        _, path = rule.build({name: school.arguments[name] for name in rule.arguments}) or ("", "")
-        if path.startswith(_API):
-            callers = {"script": api(school, f"GET {path.removeprefix(_API)}")}
-        else:
-            callers = {"teacher": page(school, school.teacher, path)}
-            callers["student"] = page(school, school.student, path)
-        for who, call in callers.items():
-            if not 300 <= call().status_code < 500:
-                yield f"{who:<8} GET {rule.rule.replace('int:', '')[:72]}", call
+def _require_every_route(app: App, calls: Iterable[Call]) -> None:
+    routes = app.url_map.bind("localhost")
+    missing = {
+        f"{method} {rule}"
+        for rule in app.url_map.iter_rules()
+        for method in (rule.methods or set()) - {"HEAD", "OPTIONS"}
+    }
+    for call in calls:
+        rule, _ = routes.match(urlsplit(call.url).path, call.method, return_rule=True)
+        missing.discard(f"{call.method} {rule}")
+    if missing:
+        raise SystemExit("\n".join(["Add a call for each of these routes:", *sorted(missing)]))
 
 
-def _others(school: School) -> Iterator[tuple[str, Call | Calls]]:
-    student = school.student
-    yield "student  GET /tasks/<address>, homework", page(school, student, "/tasks/{homework}")
-    yield "student  POST /continue, and its page", page(school, student, "/continue", {})
-    yield "student  POST /lti/launch", launches(school)
-
-
-def _measure(scale: int) -> _Figures:
-    with TemporaryDirectory() as folder:
-        settings = Settings(Path(folder), public_url="http://localhost")
+def _measure(scale: int, words: Sequence[str]) -> Costs:
+    with TemporaryDirectory() as folder, running_lms() as lms:
+        settings = Settings(Path(folder), public_url="http://localhost", is_demo=True)
         open_database(settings).dispose()
         app = create_app(settings)
         with app.new_session() as db:
-            school = seed_school(app, db, scale)
+            calls = _calls_of(seed_school(app, db, scale, lms))
         gc.freeze()  # As a server's worker does.
-        alone = {name: milliseconds(call) for name, call in _readings(school)}
-        both = {name: (milliseconds(a), milliseconds(b)) for name, a, b in pairs(school)}
-        alone |= {name: milliseconds(calls) for name, calls in _others(school)}
-        return _Figures(alone, both)
+        stopwatch = Stopwatch(app)
+        return {
+            call.name: (grows_with, stopwatch.cost_of(call))
+            for grows_with, call in calls
+            if not words or any(word in call.name for word in words)
+        }
+
+
+def _print_costs(small: Costs, large: Costs) -> None:
+    print(f"{len(large)} requests, small and large. CPU time is the median of up to {RUNS} runs.")
+    print(f"{'ms':>15}{'ms writing':>16}{'queries':>12}")
+    for name in sorted(large, key=lambda name: large[name][1], reverse=True):
+        (_, before), (grows_with, after) = small[name], large[name]
+        times = (before.milliseconds, after.milliseconds, before.writing, after.writing)
+        sizes = " → ".join(f"{grows_with.size * scale:,}" for scale in _SCALES)
+        figures = (*(f"{ms:7.1f}" for ms in times), f"{before.queries:5} {after.queries:5}")
+        print(*figures, f" {name}  ({sizes} {grows_with.name})")
+
+
+def _print_pairs(*scales: Costs) -> None:
+    print("\nAn API call as a share of the pages that do the same; the goal is at most 1.")
+    for name, paths in PAIRS.items():
+        if {name, *paths} <= scales[0].keys():
+            for costs in scales:
+                call, *others = (costs[each][1].milliseconds for each in (name, *paths))
+                print(f"{call:6.1f} /{sum(others):6.1f} = {call / sum(others):.2f}", end="  ")
+            print(name)
 
 
 def main() -> None:
-    small, large = map(_measure, _SCALES)
-    sizes = (f"{STUDENTS * n:,} students with {ASSIGNMENTS * n} assignments" for n in _SCALES)
-    print(f"Milliseconds of CPU time, the median of {RUNS}, for {' and '.join(sizes)}.")
-    for name, cost in sorted(large.requests.items(), key=lambda item: -item[1]):
-        print(f"{small.requests[name]:7.1f} {cost:7.1f}  {name}")
-    print("\nAn API call as a share of the page that does the same; the goal is at most 1.")
-    for name in large.pairs:
-        shares = (
-            f"{a:6.1f} /{b:6.1f} = {a / b:.2f}" for a, b in (small.pairs[name], large.pairs[name])
-        )
-        print(*shares, name, sep="  ")
+    pace.CPU_SECONDS_A_MINUTE = pace.REQUESTS_A_MINUTE = sys.maxsize  # One token makes all calls.
+    small, large = (_measure(scale, sys.argv[1:]) for scale in _SCALES)
+    _print_costs(small, large)
+    _print_pairs(small, large)
 
 
 if __name__ == "__main__":

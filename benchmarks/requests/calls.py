@@ -1,49 +1,82 @@
-"""Makes requests as a browser or a script would, and times them."""
+"""Requests as a browser or a script would make them."""
 
-import time
-from collections.abc import Callable, Iterator, Mapping
-from functools import partial
-from itertools import repeat
-from statistics import median
-from typing import TypeAlias
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
 
+import lxml.html
+from markupsafe import Markup
 from werkzeug.test import TestResponse
 
-from benchmarks.requests.school import School
-from benchmarks.visitors import Visitor
+from benchmarks.requests.inputs import Input
+from quizapp.web.api.resources import PREFIX
+from quizapp.web.context import App
 
-RUNS = 9
-
-Call: TypeAlias = Callable[[], TestResponse]
-Calls: TypeAlias = Iterator[Call]
-"""Whatever it takes to get the next call ready is not timed."""
+Body: TypeAlias = Mapping[str, Any]
 
 
-def page(school: School, who: Visitor, path: str, form: Mapping[str, object] | None = None) -> Call:
-    """A form is posted, and the page that follows it is part of the call."""
-    client, url = school.app.test_client(), path.format_map(school.arguments)
-    client.set_cookie("quizapp", who.cookie)
-    if form is None:
-        return partial(client.get, url, buffered=True)
-    data = {**form, "csrf_token": who.csrf_token}
-    return partial(client.post, url, data=data, follow_redirects=True)
+@dataclass(frozen=True)
+class Call:
+    name: str
+    method: str
+    url: str
+    options: Body
+    """For the test client."""
+    statuses: range
+
+    def send(self, app: App) -> TestResponse:
+        client = app.test_client(use_cookies=False)
+        return client.open(self.url, method=self.method, buffered=True, **self.options)
+
+    def require_success(self, reply: TestResponse) -> None:
+        is_turned_away = "/sign-in?next=" in reply.headers.get("Location", "")
+        if reply.status_code not in self.statuses or is_turned_away:
+            text = Markup(reply.text.rpartition("</header>")[2]).striptags()
+            raise SystemExit(f"{self.name} gave {reply.status}: {text[:600]}")
 
 
-def api(school: School, route: str, body: Mapping[str, object] | None = None) -> Call:
-    """A route such as "GET /courses/{course_id}"."""
-    method, path = route.format_map(school.arguments).split()
-    headers, client = {"Authorization": f"Bearer {school.token}"}, school.app.test_client()
-    url = f"/api/v1{path}"
-    return partial(client.open, url, method=method, headers=headers, json=body, buffered=True)
+Table: TypeAlias = dict[Input, list[Call]]
 
 
-def milliseconds(calls: Call | Calls) -> float:
-    """The median CPU time, after one call that warms up."""
-    times = []
-    for _, call in zip(range(1 + RUNS), repeat(calls) if callable(calls) else calls, strict=False):
-        start = time.process_time()
-        reply = call()
-        times.append(time.process_time() - start)
-        if reply.status_code >= 400:
-            raise SystemExit(f"{reply.request.path} gave {reply.status}: {reply.text[-500:]}")
-    return median(times[1:]) * 1000
+@dataclass(frozen=True)
+class Sender:
+    """Takes routes such as "POST /courses/{lecture}/copy". A note tells equal routes apart."""
+
+    app: App
+    names: Mapping[str, object]
+    role: str
+    headers: Mapping[str, str]
+    hidden: Body = field(default_factory=dict)
+    """What each of their forms carries."""
+
+    def __call__(
+        self, route: str, body: Body | None = None, status: int = 0, note: str = ""
+    ) -> Call:
+        """A form counts as accepted if it leads on to another page, unless `status` says so."""
+        method, url = route.format_map(self.names).split()
+        name = f"{self.role} {route}" + (note and f", {note}")
+        options: dict[str, object] = {"headers": self.headers}
+        if "Authorization" in self.headers:
+            return Call(name, method, PREFIX + url, {**options, "json": body}, range(200, 300))
+        if method == "POST":
+            options["data"] = {**(body or {}), **self.hidden}
+        status = status or (200 if method == "GET" else 303)
+        return Call(name, method, url, options, range(status, status + 1))
+
+    def reads(self, paths: str) -> list[Call]:
+        return [self(f"GET {path}") for path in paths.split()]
+
+    def fills(self, path: str, changes: Body, status: int = 0, note: str = "") -> Call:
+        """Posts the page's form as it is shown, but for the changes."""
+        shown = largest_form(self(f"GET {path}"), self.app)
+        return self(f"POST {path}", {**shown, **changes}, status, note)
+
+
+def largest_form(call: Call, app: App) -> Body:
+    """What a browser would send of it."""
+    call.require_success(reply := call.send(app))
+    fields: dict[str, list[str]] = {}
+    page: Any = lxml.html.fromstring(reply.text)
+    for name, value in max((form.form_values() for form in page.forms), key=len):
+        fields.setdefault(name, []).append(value)
+    return fields

@@ -1,0 +1,167 @@
+"""Times every `quizapp` command as a whole process, on a small and a ten times larger input.
+
+Arguments choose commands by name. `move-to-postgresql` needs QUIZAPP_TEST_DATABASE_URL.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple, get_args
+
+import click
+from sqlalchemy import create_engine, make_url
+from xlsxwriter import Workbook
+
+from benchmarks.seeding import class_list, seed_class
+from quizapp import cli
+from quizapp.classroom.api.tokens import create_full_token
+from quizapp.settings import Settings, postgresql_url
+from quizapp.sheets.options import Format
+from quizapp.store.database import SQLITE_FILE, closing, session_factory
+from quizapp.store.migrating import open_database
+
+_SCALES = (1, 10)
+_RUNS, _ENOUGH_SECONDS = 3, 1.0
+_STUDENTS, _ROWS, _PROBLEMS = 100, 490, 1_000
+_POSTGRESQL = os.environ.get("QUIZAPP_TEST_DATABASE_URL")
+_IN_THE_LOAD_RUN = {"serve"}
+
+
+class Command(NamedTuple):
+    line: str
+    """`{n}` stands for the size."""
+    size: int = _STUDENTS * 200
+    of: str = "attempts"
+    ready: str = ""
+    """What a command that keeps running prints once it has started."""
+
+
+_WORKSHEET = "worksheet --task conv2d:1:10 --seed benchmark -o sheets"
+_COMMANDS = (
+    Command("--help", 0),
+    *(
+        Command(f"{_WORKSHEET} --variants {{n}} --format {each}", 3, "variants")
+        for each in get_args(Format)
+    ),
+    Command("generate conv2d --seed benchmark --count {n}", 100, "tasks"),
+    Command("solve problems.jsonl", _PROBLEMS, "problems"),
+    Command("roster check list.csv", _ROWS, "rows"),
+    Command("roster check list.xlsx", _ROWS, "rows"),
+    *map(Command, ("admin list", "admin recover teacher", "admin appoint teacher")),
+    *map(Command, ("token create Script", "token list", "token revoke {token}")),
+    *map(Command, ("backup backup.sqlite3", f"restore data/{SQLITE_FILE}", "move-to-postgresql")),
+    Command("demo", 0, ready="The demo is ready"),
+)
+
+
+def _names(group: click.Group, prefix: str = "") -> Iterator[str]:
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        if isinstance(command := group.get_command(context, name), click.Group):
+            yield from _names(command, f"{prefix}{name} ")
+        else:
+            yield prefix + name
+
+
+def _require_every_command() -> None:
+    for name in sorted(set(_names(cli.main)) - _IN_THE_LOAD_RUN):
+        if not any(f"{command.line} ".startswith(f"{name} ") for command in _COMMANDS):
+            raise SystemExit(f"Add a line for `quizapp {name}`.")
+
+
+def _write_inputs(folder: Path, scale: int) -> None:
+    with (
+        closing(open_database(Settings(folder / "data"))) as engine,
+        session_factory(engine)() as db,
+    ):
+        seed_class(db, _STUDENTS * scale).teacher.login = "teacher"
+        for _ in range(_RUNS):
+            create_full_token(db, "Script")
+        db.commit()
+    (folder / "list.csv").write_text(listed := class_list(_ROWS * scale))
+    with Workbook(folder / "list.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, line in enumerate(listed.splitlines()):
+            sheet.write_row(number, 0, line.split(","))
+    grids = ([[[n, 1, 2, 3, 4]] * 5] for n in range(_PROBLEMS * scale))
+    problems = ({"op": "conv2d", "input": grid, "kernel": [[[[1, 0, -1]] * 3]]} for grid in grids)
+    (folder / "problems.jsonl").write_text("\n".join(map(json.dumps, problems)))
+
+
+@contextmanager
+def _settings_for(command: Command, folder: Path) -> Iterator[dict[str, str]]:
+    """The commands that fill an installation get an empty one."""
+    if command.line.startswith("restore"):
+        yield {"QUIZAPP_DATA_DIR": "restored"}
+        shutil.rmtree(folder / "restored")
+    elif _POSTGRESQL and command.line == "move-to-postgresql":
+        url, name = make_url(postgresql_url(_POSTGRESQL)), f"quizapp_benchmark_{os.getpid()}"
+        with create_engine(url, isolation_level="AUTOCOMMIT").connect() as server:
+            server.exec_driver_sql(f"CREATE DATABASE {name}")
+            try:
+                address = url.set(database=name).render_as_string(hide_password=False)
+                yield {"QUIZAPP_DATA_DIR": "data", "QUIZAPP_DATABASE_URL": address}
+            finally:
+                server.exec_driver_sql(f"DROP DATABASE {name}")
+    else:
+        yield {"QUIZAPP_DATA_DIR": "data"}
+
+
+def _run(command: Command, folder: Path, **values: int) -> float:
+    arguments = [sys.executable, "-m", "quizapp", *command.line.format_map(values).split()]
+    usual = {name: value for name, value in os.environ.items() if not name.startswith("QUIZAPP_")}
+    usual["QUIZAPP_PUBLIC_URL"] = "http://localhost"
+    with _settings_for(command, folder) as settings:
+        start, env = time.perf_counter(), usual | settings
+        with subprocess.Popen(arguments, cwd=folder, env=env, stdout=subprocess.PIPE) as process:
+            lines = process.stdout or ()
+            is_ready = any(command.ready and command.ready.encode() in line for line in lines)
+            has_worked = is_ready or process.wait() == 0
+            seconds = time.perf_counter() - start
+            process.terminate()
+    if not has_worked:
+        raise SystemExit(f"`quizapp {command.line}` failed.")
+    return seconds
+
+
+def _seconds(command: Command, folder: Path, scale: int) -> float:
+    times: list[float] = []
+    while len(times) < _RUNS and sum(times) < _ENOUGH_SECONDS:
+        times.append(_run(command, folder, n=command.size * scale, token=len(times) + 1))
+    return min(times)
+
+
+def _report(commands: Sequence[Command], folders: dict[int, Path]) -> None:
+    print(f"Seconds on the clock, small and large; the best of up to {_RUNS} runs.")
+    for command in commands:
+        if command.line == "move-to-postgresql" and not _POSTGRESQL:
+            print(f"{'':13}  {command.line} is left out: run this under .ci/with-postgresql.")
+            continue
+        scales = _SCALES if command.size else _SCALES[:1]
+        times = " ".join(f"{_seconds(command, folders[scale], scale):6.2f}" for scale in scales)
+        sizes = " → ".join(f"{command.size * scale:,}" for scale in scales)
+        print(f"{times:13}  {command.line}", f" ({sizes} {command.of})" if command.size else "")
+
+
+def main() -> None:
+    _require_every_command()
+    words = sys.argv[1:]
+    chosen = [each for each in _COMMANDS if not words or any(word in each.line for word in words)]
+    with TemporaryDirectory() as top:
+        # An installed package has its bytecode. Without it, every run would compile the source.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        folders = {scale: Path(top, str(scale)) for scale in _SCALES}
+        for scale, folder in folders.items():
+            _write_inputs(folder, scale)
+        _report(chosen, folders)
+
+
+if __name__ == "__main__":
+    main()
