@@ -242,7 +242,13 @@ _remembered_table = lru_cache(maxsize=1024)(_table)
 
 def windows(maps: Array, axes: Axes, fill: object = 0) -> Array:
     """[channel][position][tap]: what the window covers, with `fill` outside the input."""
-    cells = np.empty((len(maps), maps[0].size + 2), dtype=object)
-    cells[:, :OVERHANG] = maps.reshape(len(maps), -1)
-    cells[:, OVERHANG:] = fill
+    cells = maps.reshape(len(maps), -1)
+    if _reaches_outside(axes):
+        inside, cells = cells, np.empty((len(cells), cells.shape[1] + 2), dtype=object)
+        cells[:, :OVERHANG], cells[:, OVERHANG:] = inside, fill
     return cells.take(window_table(axes), axis=1)
+
+
+@lru_cache(maxsize=4096)
+def _reaches_outside(axes: Axes) -> bool:
+    return any(axis.before or axis.after or axis.ceil_mode for axis in axes)

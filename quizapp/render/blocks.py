@@ -1,6 +1,6 @@
 """Translates blocks into their views."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import assert_never
 
@@ -55,27 +55,27 @@ def view_block(block: blocks.Block | str, say: Translator) -> views.BlockView:  
 
 def _grid(grid: blocks.Grid, say: Translator) -> views.GridView:
     numbers = [value for row in grid.rows for value in row if not isinstance(value, str)]
-    largest = max(max(numbers), -min(numbers)) if numbers else 0
-    rows = [
-        [
-            _cell(value, largest, (y, x) in grid.marked, (y, x) in grid.padding, say)
-            for x, value in enumerate(row)
-        ]
-        for y, row in enumerate(grid.rows)
-    ]
+    cell = _cells_up_to(max(map(abs, numbers), default=0), say)
+    rows = [list(map(cell, row)) for row in grid.rows]
+    for y, x in (*grid.marked, *grid.padding):
+        rows[y][x] = cell(grid.rows[y][x], (y, x) in grid.marked, (y, x) in grid.padding)
     first = grid.first_index
     indices = None if first is None else [say(first + x) for x in range(len(rows[0]))]
     return views.GridView(say(grid.label), rows, indices)
 
 
-@lru_cache(maxsize=8192)
-def _cell(
-    value: Number | str, largest: Number, marked: bool, padding: bool, say: Translator
-) -> views.CellView:
-    if isinstance(value, str) or not value:
-        return views.CellView(say(value), 0, marked, padding)
-    strength = max(1, abs(round(_SHADES * value / largest)))
-    return views.CellView(say(value), strength if value > 0 else -strength, marked, padding)
+@lru_cache(maxsize=256)
+def _cells_up_to(largest: Number, say: Translator) -> Callable[..., views.CellView]:
+    """Makes the cells of any grid with this largest size, each only once."""
+
+    @lru_cache(maxsize=64)
+    def cell(value: Number | str, marked: bool = False, padding: bool = False) -> views.CellView:
+        if isinstance(value, str) or not value:
+            return views.CellView(say(value), 0, marked, padding)
+        strength = max(1, abs(round(_SHADES * value / largest)))
+        return views.CellView(say(value), strength if value > 0 else -strength, marked, padding)
+
+    return cell
 
 
 def _stage(stage: blocks.Stage, say: Translator) -> views.StageView:

@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, Self, TypeAlias
+from typing import Self, TypeAlias
+
+from msgspec import Struct
 
 from quizapp.families import find_family
 from quizapp.maths.model import Model
@@ -22,7 +24,7 @@ Sheet: TypeAlias = set[Hashable]
 """The identities and subjects of the tasks that a variant has so far."""
 
 
-class Card(NamedTuple):
+class Card(Struct, frozen=True):
     givens: Model
     identity: Hashable
     """Never twice on a sheet."""

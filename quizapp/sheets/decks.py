@@ -28,11 +28,13 @@ class _Deck:
         return new_subject or self._take(lambda card: card.identity not in sheet, dice)
 
     def _take(self, suits: Callable[[Card], bool], dice: Random) -> Card | None:
-        if not any(map(suits, self.fresh)):
+        place = next((place for place, card in enumerate(self.fresh) if suits(card)), None)
+        if place is None:
             if not any(map(suits, self.dealt)):
                 return None
             self.fresh, self.dealt = dice.sample(self.fresh + self.dealt, len(self)), []
-        card = self.fresh.pop(next(i for i, card in enumerate(self.fresh) if suits(card)))
+            return self._take(suits, dice)
+        card = self.fresh.pop(place)
         self.dealt.append(card)
         return card
 

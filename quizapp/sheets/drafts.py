@@ -41,13 +41,13 @@ class Draft(Model):
     @property
     def preview(self) -> Worksheet:
         """Holds the first variant alone."""
-        return Worksheet.model_construct(plan=self.plan, variants=(self.variant(0, self.tasks),))
+        return Worksheet.unchecked(plan=self.plan, variants=(self.variant(0, self.tasks),))
 
     def variant(self, index: int, tasks: Iterable[SheetTask]) -> Variant:
         student = self.plan.students[index] if self.plan.students else None
         lettered = not self.plan.students and self.plan.variants <= _LETTERED_GROUPS
         code = ascii_uppercase[index] if lettered else str(index + 1)
-        return Variant(code=code, tasks=tuple(tasks), student=student)
+        return Variant.unchecked(code=code, tasks=tuple(tasks), student=student)
 
     def task_at(self, position: int) -> SheetTask:
         if not 0 <= position < len(self.tasks):
@@ -117,7 +117,7 @@ def _filled(plan: Plan, kept: Sequence[Model | None], seed: str, avoided: Sheet)
         _entry(slot, givens or _drawn(slot, sheet, f"{seed}:{position}", plan.conventions.flip))
         for position, (slot, givens) in enumerate(places)
     ]
-    return Draft(plan=plan, tasks=tuple(tasks))
+    return Draft.unchecked(plan=plan, tasks=tuple(tasks))
 
 
 def _drawn(slot: PlanSlot, sheet: Sheet, seed: str, flip: bool | None) -> Model:
@@ -139,7 +139,7 @@ def _drawn(slot: PlanSlot, sheet: Sheet, seed: str, flip: bool | None) -> Model:
 
 
 def _entry(slot: PlanSlot, givens: Model) -> SheetTask:
-    return SheetTask(
+    return SheetTask.unchecked(
         family=slot.family,
         givens=givens,
         level=slot.level,

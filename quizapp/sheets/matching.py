@@ -42,7 +42,7 @@ def complete(
         draft.variant(index, (entry.but(givens=hand[at]) for at, entry in enumerate(draft.tasks)))
         for index, hand in enumerate(hands)
     ]
-    return Worksheet(plan=draft.plan, variants=tuple(variants))
+    return Worksheet.unchecked(plan=draft.plan, variants=tuple(variants))
 
 
 def _kept(draft: Draft, earlier: Worksheet | None, index: int) -> _Hand:

@@ -18,7 +18,9 @@ def cells_of(value: Any) -> list[Any]:
 
 def is_distinctive(value: Any) -> bool:
     """A ticked option or a zero is reached in too many ways to prove a mistake by itself."""
-    return not isinstance(value, str) and any(cells_of(value))
+    if isinstance(value, tuple):
+        return any(cells_of(value))
+    return not isinstance(value, str) and bool(value)
 
 
 def right_cells(given: Any, expected: Any) -> list[bool] | None:

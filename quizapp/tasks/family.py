@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from msgspec import Struct, field
 
@@ -92,8 +92,11 @@ class Task(Struct, frozen=True, dict=True):
     @cached_property
     def wrong_keys(self) -> Sequence[WrongKey]:
         """The mistakes that these givens can reveal. One that ends at the key is invisible."""
-        return tuple(
-            wrong
-            for wrong in self.family.mistakes(self.givens)
-            if any(value != self.key[part] for part, value in wrong.answers.items())
-        )
+        right = self.key.items()
+        possible = self.family.mistakes(self.givens)
+        return tuple([wrong for wrong in possible if not wrong.answers.items() <= right])
+
+    def solved(self) -> Self:
+        """Works out the key and the wrong keys now, and not when they are first needed."""
+        _ = self.wrong_keys
+        return self

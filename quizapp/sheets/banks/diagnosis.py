@@ -1,6 +1,5 @@
 """What a single wrong value says about a mistake, for platforms that mark gap by gap."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeAlias
@@ -32,25 +31,25 @@ class _Cause(Struct, frozen=True):
 
 
 def gap_feedback(task: Task, say: Translator) -> Feedback:
-    causes: dict[tuple[Place, Value], list[_Cause]] = defaultdict(list)
+    causes: dict[tuple[Place, Value], list[_Cause]] = {}
     for keys in _same_answers(task):
         cells = list(_wrong_cells(task, keys[0].answers))
         titles = {wrong.mistake.id: say(wrong.mistake.title) for wrong in keys}
         cause = _Cause(keys, titles, start=cells[0][0])
         for place, value in cells:
             if value is not None:
-                causes[place, value].append(cause)
-    feedback: Feedback = defaultdict(dict)
+                causes.setdefault((place, value), []).append(cause)
+    feedback: Feedback = {}
     for (place, value), found in causes.items():
         if text := _told(place, value, found, say):
-            feedback[place][value] = text
+            feedback.setdefault(place, {})[value] = text
     return feedback
 
 
 def _same_answers(task: Task) -> list[list[WrongKey]]:
-    alike = defaultdict(list)
+    alike: dict[object, list[WrongKey]] = {}
     for wrong in task.wrong_keys:
-        alike[tuple(wrong.answers.items())].append(wrong)
+        alike.setdefault(tuple(wrong.answers.items()), []).append(wrong)
     return list(alike.values())
 
 

@@ -17,8 +17,9 @@ from quizapp.sheets.worksheet import Worksheet
 from quizapp.text import Translator
 
 _MOST_MARKS = 1_000
-_LEAST_WIDTH = {"count": 10, "shape": 5}
-_LEAST_NUMBER_WIDTH = 5
+# A box is as wide as its longest alternative, so every box of a kind gets one equally long.
+_FILLERS = {"count": "9" * 10}
+_NUMBER_FILLER = "9" * 5
 # Moodle decodes a gap's entities once, and then shows what is left as HTML.
 _IN_A_GAP = str.maketrans({"&": "&amp;"} | {mark: f"&#{ord(mark)};" for mark in "{}~#\\"})
 
@@ -61,8 +62,8 @@ def _question(kind: str, name: str, html: str, files: str = "") -> str:
 
 
 def _variants(group: Group, say: Translator) -> Iterator[str]:
-    # A step at a time for all tasks, which is quicker than a task at a time.
-    tasks = [item.entry.task for item in group.items]
+    # Taking each step for all tasks in turn is much quicker than finishing task after task.
+    tasks = [item.entry.task.solved() for item in group.items]
     questions = [gap_question(task, say) for task in tasks]
     feedback = [gap_feedback(task, say) for task in tasks]
     written = [_cloze(*each, say) for each in zip(questions, feedback, strict=True)]
@@ -109,16 +110,15 @@ def _choice(gap: ChoiceGap, told: Mapping[Value, str]) -> str:
 
 def _numerical(gap: NumberGap, told: Mapping[Value, str]) -> str:
     right = target(gap.key)
-    wrong = [(target(value), text) for value, text in told.items() if not isinstance(value, str)]
-    centres = [right.centre, *[each.centre for each, _ in wrong]]
-    diagnosed = [
-        f"~%0%{centre}:{tolerance}#{_in_a_gap(text)}"
-        for (centre, tolerance), text in wrong
-        if centres.count(centre) == 1  # Rounding can make a value the same as another.
-    ]
-    # A box is as wide as its longest alternative, so every box of a kind gets one equally long.
-    filler = "9" * _LEAST_WIDTH.get(gap.part.kind, _LEAST_NUMBER_WIDTH)
-    return f"NUMERICAL:={right.centre}:{right.tolerance}{''.join(diagnosed)}~%0%{filler}:0"
+    wrong = {right.centre: ""}
+    for value, text in told.items():
+        if not isinstance(value, str):
+            centre, tolerance = target(value)
+            # Rounding can make a value the same as another, and then it tells nothing.
+            told_apart = centre not in wrong
+            wrong[centre] = f"~%0%{centre}:{tolerance}#{_in_a_gap(text)}" if told_apart else ""
+    filler = _FILLERS.get(gap.part.kind, _NUMBER_FILLER)
+    return f"NUMERICAL:={right.centre}:{right.tolerance}{''.join(wrong.values())}~%0%{filler}:0"
 
 
 @lru_cache(maxsize=4096)
