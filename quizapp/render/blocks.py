@@ -55,7 +55,7 @@ def view_block(block: blocks.Block | str, say: Translator) -> views.BlockView:  
 
 def _grid(grid: blocks.Grid, say: Translator) -> views.GridView:
     numbers = [value for row in grid.rows for value in row if not isinstance(value, str)]
-    cell = _cells_up_to(max(map(abs, numbers), default=0), say)
+    cell = _cells_up_to(max(max(numbers), -min(numbers)) if numbers else 0, say)
     rows = [list(map(cell, row)) for row in grid.rows]
     for y, x in (*grid.marked, *grid.padding):
         rows[y][x] = cell(grid.rows[y][x], (y, x) in grid.marked, (y, x) in grid.padding)
