@@ -47,3 +47,12 @@ class Turns:
     def pass_on(self) -> None:
         self._current.release()
         self._in_this_process.release()
+
+
+def hurry_writers() -> None:
+    """For a process with busy threads.
+
+    A writer gives up the interpreter at each statement, and keeps the whole queue waiting until it
+    has it back: by default for 5 ms each time.
+    """
+    sys.setswitchinterval(0.001)

@@ -1,6 +1,8 @@
 """Starts a crew for each lane that has work. An idle server has no process for jobs at all."""
 
 import multiprocessing
+import os
+import sys
 import threading
 import time
 from multiprocessing.process import BaseProcess
@@ -20,6 +22,8 @@ from quizapp.classroom.jobs.leases import due_kinds
 from quizapp.classroom.jobs.queue import start_periodic
 from quizapp.settings import Settings
 
+_NICENESS = 15
+
 
 def dispatch_forever(settings: Settings, new_session: sessionmaker[Session]) -> NoReturn:
     kinds = all_kinds()
@@ -33,14 +37,19 @@ def dispatch_forever(settings: Settings, new_session: sessionmaker[Session]) -> 
             db.commit()
             unscheduled = []
             for lane in {kinds[name].lane for name in due_kinds(db, kinds)} - crews.keys():
-                crews[lane] = _crew(settings, new_session, lane)
-                crews[lane].start()
+                crews[lane] = _start_crew(settings, new_session, lane)
 
 
-def _crew(
+def _start_crew(
     settings: Settings, new_session: sessionmaker[Session], lane: Lane
 ) -> threading.Thread | BaseProcess:
-    if STAFFING[lane].own_process:
-        context = multiprocessing.get_context("spawn")
-        return context.Process(target=work_as_process, args=(settings, lane), daemon=True)
-    return threading.Thread(target=Crew(settings, new_session, lane).work, daemon=True)
+    if not STAFFING[lane].own_process:
+        thread = threading.Thread(target=Crew(settings, new_session, lane).work, daemon=True)
+        thread.start()
+        return thread
+    context = multiprocessing.get_context("spawn")
+    process = context.Process(target=work_as_process, args=(settings, lane), daemon=True)
+    process.start()
+    if sys.platform != "win32" and process.pid:  # From here, so that even its imports give way.
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + _NICENESS)
+    return process

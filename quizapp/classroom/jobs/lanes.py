@@ -22,6 +22,7 @@ from quizapp.classroom.jobs.running import execute, new_run, record_fault
 from quizapp.processes import end_with_parent
 from quizapp.settings import Settings
 from quizapp.store.database import OUTAGES, connect, session_factory
+from quizapp.store.turns import hurry_writers
 
 POLL_SECONDS = 0.5
 
@@ -32,15 +33,14 @@ logger = logging.getLogger(__name__)
 class Staffing:
     own_process: bool
     threads: int = 1
-    niceness: int = 0
     lingers_seconds: float = 0
 
 
 STAFFING: dict[Lane, Staffing] = {
     "upkeep": Staffing(own_process=False),
     "lms": Staffing(own_process=True, threads=4, lingers_seconds=60),
-    "exports": Staffing(own_process=True, niceness=10),
-    "regrades": Staffing(own_process=True, niceness=10),
+    "exports": Staffing(own_process=True),
+    "regrades": Staffing(own_process=True),
 }
 
 
@@ -122,9 +122,9 @@ def work_as_process(settings: Settings, lane: Lane) -> None:
     with tempfile.TemporaryDirectory(prefix="quizapp-jobs-") as scratch:
         tempfile.tempdir = scratch
         if sys.platform != "win32":
-            os.nice(STAFFING[lane].niceness)
             _leave_nothing_behind_when_stopped(scratch)
         end_with_parent()
+        hurry_writers()
         crew.work()
 
 

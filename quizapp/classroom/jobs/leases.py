@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, or_, select, update
+from sqlalchemy import ColumnElement, and_, case, or_, select, update
 from sqlalchemy.orm import Session
 
 from quizapp import clock
@@ -24,8 +24,11 @@ class Lease:
     tries: int
 
     def renew(self, db: Session, progress: tuple[int, int]) -> None:
-        self._change(db, Job.state == "running", done=progress[0], total=progress[1])
-        self._change(db, leased_until=clock.now() + LEASE)
+        """In one statement: answers wait while a process of low priority is writing."""
+        is_running = Job.state == "running"
+        done = case((is_running, progress[0]), else_=Job.done)
+        total = case((is_running, progress[1]), else_=Job.total)
+        self._change(db, leased_until=clock.now() + LEASE, done=done, total=total)
 
     def end(self, db: Session, **outcome: object) -> bool:
         """False if it was cancelled or taken over. If it was enqueued anew, it stays "waiting"."""

@@ -37,7 +37,11 @@ _REGISTRATIONS = Limit("tries of a registration link", 10, timedelta(hours=1))
 
 
 def tool_key(db: Session) -> keys.ToolKey:
-    return keys.load_tool_key(secret(db, "lti", keys.generate_pem))
+    return keys.load_tool_key(_tool_pem(db))
+
+
+def _tool_pem(db: Session) -> str:
+    return secret(db, "lti", keys.generate_pem)
 
 
 def registration_of(platform: Platform) -> Registration:
@@ -46,9 +50,9 @@ def registration_of(platform: Platform) -> Registration:
 
 def services_of(db: Session, platform: Platform) -> Services:
     """Commits, for the platform will come back to fetch our key."""
-    services = Services(registration_of(platform), tool_key(db))
+    pem = _tool_pem(db)
     db.commit()
-    return services
+    return Services(registration_of(platform), keys.load_tool_key(pem))
 
 
 def list_platforms(db: Session) -> Sequence[Platform]:

@@ -3,7 +3,6 @@
 import atexit
 import gc
 import os
-import sys
 import threading
 
 from granian.utils.proxies import wrap_wsgi_with_proxy_headers
@@ -15,7 +14,7 @@ from quizapp.classroom.people.links import first_teacher_path
 from quizapp.settings import Settings
 from quizapp.store.database import checkpoint, explaining_failures
 from quizapp.store.migrating import open_database
-from quizapp.store.turns import FileLock
+from quizapp.store.turns import FileLock, hurry_writers
 from quizapp.web.app import create_app
 from quizapp.web.context import App
 from quizapp.web.serving.gateway import THREADS, Gateway
@@ -36,9 +35,7 @@ def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
         settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
         duty = FileLock(settings.data_dir / f"dispatcher-{port}.lock")
     threading.Thread(target=_dispatch_jobs, args=(app, duty), daemon=True).start()
-    # A writer gives up the interpreter at each statement, and keeps all others waiting until it
-    # has it back: by default for 5 ms each time.
-    sys.setswitchinterval(0.001)
+    hurry_writers()
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(_leave, engine)
