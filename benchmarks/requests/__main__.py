@@ -34,7 +34,8 @@ def _calls_of(school: School) -> list[tuple[Input, Call]]:
     groups = (group for table in _TABLES for group in table(school).items())
     calls = [(grows_with, call) for grows_with, group in groups for call in group]
     _require_every_route(school.app, (call for _, call in calls))
-    return calls
+    # Reads come first, so that a page and its API call are timed close together.
+    return sorted(calls, key=lambda row: row[1].method != "GET")
 
 
 def _require_every_route(app: App, calls: Iterable[Call]) -> None:
