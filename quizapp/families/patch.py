@@ -11,7 +11,7 @@ from quizapp.families.shared.convolution.draws import square_kernel
 from quizapp.families.shared.convolution.slips import VALUE_MISTAKES, Slip, relu_slips, slips
 from quizapp.families.shared.formulas import dot_working, sum_working
 from quizapp.families.shared.pictures import detectors
-from quizapp.maths.numbers import Matrix, Number, array
+from quizapp.maths.numbers import Matrix, Number, array, nested
 from quizapp.tasks.blocks import Formula, Step, Text
 from quizapp.tasks.dice import Dice
 from quizapp.tasks.family import Family, Judgement, Question
@@ -68,7 +68,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Givens:
     bias = dice.choice([bias for bias in range(-5, 6) if bias and total + bias])
     if (total + bias < 0) != dice.chance(0.19):
         kernel, bias = -kernel, -bias
-    weights = [conv.flipped_if(flip, rows) for rows in kernel.tolist()]
+    weights = [conv.flipped_if(flip, rows) for rows in nested(kernel)]
     return Givens(op="conv2d", input=patch, kernel=(weights,), bias=(bias,), flip=flip, relu=True)
 
 

@@ -49,7 +49,7 @@ class Convolution(Model):
 
     @property
     def axes(self) -> Axes:
-        lengths, size = shape_of(self.input)[1:], shape_of(self.kernel)[2:]
+        lengths, size = shape_of(self.input[0]), shape_of(self.kernel[0][0])
         return lay_out(lengths, size, self.stride, self.padding, self.dilation)
 
     @model_validator(mode="after")

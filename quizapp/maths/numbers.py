@@ -108,7 +108,9 @@ def nested(values: Array) -> Nested:
 
 
 def _tuples(rows: list[Any], depth: int) -> Nested:
-    return tuple(rows) if depth == 1 else tuple([_tuples(row, depth - 1) for row in rows])
+    if depth > 2:
+        return tuple([_tuples(row, depth - 1) for row in rows])
+    return tuple(map(tuple, rows) if depth == 2 else rows)
 
 
 def over_common_denominator(rows: Nested) -> tuple[Array, int]:

@@ -11,6 +11,8 @@ from typing import IO
 from quizapp.sheets.options import ExportOptions, Format, Progress, Writer
 from quizapp.sheets.worksheet import Worksheet
 
+_BUFFER_BYTES = 2**17
+
 # By name, so that an export imports only the libraries of its own format.
 _WRITERS: dict[Format, str] = {
     "pdf": "quizapp.sheets.pdf.writer:write_pdf",
@@ -35,7 +37,7 @@ def export(
     path = path.resolve()
     draft = path.with_name(f".quizapp-{secrets.token_hex(8)}.part")
     try:
-        with draft.open("x+b") as file:
+        with draft.open("x+b", buffering=_BUFFER_BYTES) as file:
             write_export(worksheet, options, file, progress)
         draft.replace(path)
     finally:

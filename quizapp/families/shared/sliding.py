@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from quizapp.families.shared.formulas import dilated_span
-from quizapp.maths.numbers import Nested, Number, shape_of
+from quizapp.maths.numbers import Nested, Number
 from quizapp.maths.windows import Axes, Axis
 from quizapp.tasks.blocks import Formula, Grid, Position, Step, Stop, Text
 from quizapp.tasks.parts import GridPart, VectorPart
@@ -38,7 +38,7 @@ def has_padding(axes: Axes) -> bool:
 
 
 def as_rows(values: Nested) -> Nested:
-    return values if len(shape_of(values)) == 2 else (values,)
+    return values if isinstance(values[0], tuple | list) else (values,)
 
 
 def _as_plane(axes: Axes) -> Axes:

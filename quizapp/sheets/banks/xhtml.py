@@ -72,6 +72,10 @@ class Xhtml(Struct):
                 return self._tag("p", "formula", escaped(view.text))
             case views.TextView():
                 return f"<p>{escaped(view.text)}</p>"
+            case views.RowView():
+                return self._row([map(self._item, each) for each in unbroken(view.items)])
+            case views.SlotView():
+                return self._slot(self.question.rows[view.part])
             case views.TableView():
                 return self._data_table(view)
             case views.CodeView():
@@ -80,10 +84,6 @@ class Xhtml(Struct):
                     for number, line in enumerate(view.lines, 1)
                 ]
                 return f"<pre>{'<br/>'.join(map(escaped, lines))}</pre>"
-            case views.SlotView():
-                return self._slot(self.question.rows[view.part])
-            case views.RowView():
-                return self._row(map(self._item, each) for each in unbroken(view.items))
             case views.GridView() | views.FigureView() | views.SymbolView():
                 return self._row([[self._item(view)]])
             case views.ChainView() | views.SweepView():

@@ -60,7 +60,8 @@ def sums_with(problem: Convolution, filters: Sequence[Nested]) -> Array:
 
 def flipped(kernel: Nested) -> Nested:
     """One channel's weights, mirrored along every axis."""
-    return tuple(map(flipped, kernel[::-1])) if isinstance(kernel[0], tuple) else kernel[::-1]
+    backwards = kernel[::-1]
+    return tuple([row[::-1] for row in backwards]) if isinstance(kernel[0], tuple) else backwards
 
 
 def flipped_if(flip: bool, kernel: Nested) -> Nested:
