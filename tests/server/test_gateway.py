@@ -1,5 +1,6 @@
 import asyncio
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
@@ -30,20 +31,22 @@ def scope_of(method, path, headers):
     return SimpleNamespace(method=method, path=path, query_string="", headers=headers, **addresses)
 
 
-def send(headers, *chunks, stall=False):
-    async def reader():
-        for chunk in chunks:
-            yield chunk
-        if stall:
-            await asyncio.Event().wait()
+def protocol_with(chunks, replies, stall=False):
+    unread = list(chunks)
 
     async def read():
-        return b"".join([chunk async for chunk in reader()])
+        if not unread:
+            await asyncio.Event().wait()
+        await asyncio.sleep(0.001)
+        return unread.pop(0), not (unread or stall)
 
+    reader = SimpleNamespace(read=read)
+    return SimpleNamespace(reader=lambda: reader, write_bytes=lambda *reply: replies.append(reply))
+
+
+def send(headers, *chunks, stall=False):
     replies = []
-    protocol = SimpleNamespace(
-        reader=reader, read=read, write_bytes=lambda *reply: replies.append(reply)
-    )
+    protocol = protocol_with(chunks, replies, stall)
     run(gateway.Gateway(echo).__rsgi__(scope_of("POST", "/żółw", headers), protocol))
     ((status, _, body),) = replies
     return status, body.decode()
@@ -56,8 +59,25 @@ def test_the_app_gets_the_whole_request():
 
 @pytest.mark.parametrize("headers", [{"content-length": "3"}, {"transfer-encoding": "chunked"}])
 def test_a_stalled_body_is_given_up(monkeypatch, headers):
-    monkeypatch.setattr(gateway, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(gateway, "PATIENCE_SECONDS", 0.03)
+    monkeypatch.setattr(gateway, "TICK_SECONDS", 0.01)
     assert send(headers, b"ab", stall=True)[0] == 408
+
+
+def test_a_body_is_not_given_up_because_an_answer_held_the_loop_up(monkeypatch):
+    monkeypatch.setattr(gateway, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(gateway, "TICK_SECONDS", 0.01)
+    app, replies = Flask(__name__), []
+    app.add_url_rule("/tasks/a", "task", lambda: time.sleep(0.2) or "stored")
+    app.add_url_rule("/form", "form", lambda: request.get_data(), methods=["POST"])
+
+    async def send_both():
+        served, protocol = gateway.Gateway(app).__rsgi__, protocol_with([b"a", b"b"], replies)
+        form = served(scope_of("POST", "/form", {"content-length": "2"}), protocol)
+        await asyncio.gather(form, served(scope_of("GET", "/tasks/a", {}), protocol))
+
+    run(send_both())
+    assert [(status, body) for status, _, body in replies] == [(200, b"stored"), (200, b"ab")]
 
 
 @pytest.mark.parametrize("headers", [{"content-length": "200"}, {"transfer-encoding": "chunked"}])
@@ -72,13 +92,14 @@ def test_a_worker_full_of_uploads_still_takes_answers(monkeypatch):
     assert send({"content-length": "20000"}, b"x" * 20000)[0] == 503
 
 
-def test_a_task_is_served_while_reports_hold_all_other_threads():
+@pytest.mark.parametrize("is_remote", [False, True])
+def test_a_task_is_served_while_reports_hold_all_other_threads(is_remote):
     app, task_served, replies = Flask(__name__), threading.Event(), []
     app.add_url_rule("/report", "report", lambda: f"waited: {task_served.wait(10)}")
     app.add_url_rule("/tasks/a", "task", lambda: task_served.set() or "task")
 
     async def send_all():
-        served = gateway.Gateway(app).__rsgi__
+        served = gateway.Gateway(app, has_remote_database=is_remote).__rsgi__
         protocol = SimpleNamespace(write_bytes=lambda *reply: replies.append(reply[2]))
         paths = [*["/report"] * gateway.THREADS, "/tasks/a"]
         await asyncio.gather(*(served(scope_of("GET", path, {}), protocol) for path in paths))

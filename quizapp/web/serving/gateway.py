@@ -6,9 +6,9 @@ their signal in mid-request would stop a worker for good. Here an event loop doe
 
 import asyncio
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from http import HTTPStatus
 from io import BytesIO
@@ -20,13 +20,13 @@ from werkzeug.wsgi import ClosingIterator
 
 THREADS = 2
 TASKS = "/tasks/"
-"""Pages and answers there have a lane of their own, so no report or import holds them up."""
+"""Pages and answers there never queue behind a report or an import."""
 LARGEST_BODY = 16 * 1024 * 1024
 """Above what any view takes."""
 ALL_BODIES = 64 * 1024 * 1024
 """Once a worker holds this much, it takes only small bodies, such as answers."""
 SMALL_BODY = 16 * 1024
-PATIENCE_SECONDS = 20.0
+PATIENCE_SECONDS, TICK_SECONDS = 20.0, 1.0
 SLOWEST_BYTES_A_SECOND = 4096
 PIECE = 256 * 1024
 
@@ -65,17 +65,19 @@ class _Reply:
 class Gateway:
     """An RSGI application."""
 
-    def __init__(self, app: WSGIApplication, task_threads: int = 1) -> None:
+    def __init__(self, app: WSGIApplication, *, has_remote_database: bool = False) -> None:
         self._app, self._threads = app, ThreadPoolExecutor(THREADS)
-        self._task_lane = ThreadPoolExecutor(task_threads)
+        # With no network to wait for, the loop serves a task itself. On a thread, an answer would
+        # be interrupted by the loop just when it holds SQLite's write lock.
+        self._task_threads = ThreadPoolExecutor(THREADS) if has_remote_database else None
         self._held_bytes = 0
 
     async def __rsgi__(self, scope: Scope, protocol: Any) -> None:
         body = bytearray()
         try:
             environ = _environ(scope, await self._receive(scope, protocol, body), body)
-            lane = self._task_lane if scope.path.startswith(TASKS) else self._threads
-            reply = await _run_in(lane, partial(_Reply, self._app, environ))
+            threads = self._task_threads if scope.path.startswith(TASKS) else self._threads
+            reply = await _run_on(threads, partial(_Reply, self._app, environ))
         except _TurnedAway as refusal:
             headers = [("Content-Type", "text/plain"), ("Connection", "close")]
             protocol.write_bytes(refusal.status.value, headers, refusal.status.phrase.encode())
@@ -92,21 +94,15 @@ class Gateway:
         announced = int(scope.headers.get("content-length", 0))
         if announced > LARGEST_BODY or not (announced or "transfer-encoding" in scope.headers):
             return announced
-        deadline = asyncio.get_running_loop().time() + PATIENCE_SECONDS
+        reader, is_over = protocol.reader(), False
         try:
-            async with asyncio.timeout_at(deadline) as timeout:
-                if 0 < announced <= SMALL_BODY:  # In one piece, it takes half the work.
-                    body += await protocol.read()
-                    self._held_bytes += len(body)
-                    return len(body)
-                async for chunk in protocol.reader():
+            async with _patience(lambda: len(body)):
+                while not is_over and len(body) < (announced or LARGEST_BODY + 1):
+                    chunk, is_over = await reader.read()
                     body += chunk
                     self._held_bytes += len(chunk)
-                    if len(body) > LARGEST_BODY:
-                        break
                     if len(body) > SMALL_BODY and self._held_bytes > ALL_BODIES:
                         raise _TurnedAway(HTTPStatus.SERVICE_UNAVAILABLE)
-                    timeout.reschedule(deadline + len(body) / SLOWEST_BYTES_A_SECOND)
         except TimeoutError:
             raise _TurnedAway(HTTPStatus.REQUEST_TIMEOUT) from None
         except (RSGIProtocolClosed, RSGIReadError):
@@ -118,16 +114,35 @@ class Gateway:
         try:
             with suppress(TimeoutError, RSGIProtocolClosed):
                 while reply.piece:
-                    patience = PATIENCE_SECONDS + len(reply.piece) / SLOWEST_BYTES_A_SECOND
-                    async with asyncio.timeout(patience):
+                    async with _patience(lambda: len(reply.piece)):
                         await writer.write_bytes(reply.piece)
-                    await _run_in(self._threads, reply.advance)
+                    await _run_on(self._threads, reply.advance)
         finally:
-            await _run_in(self._threads, reply.close)
+            await _run_on(self._threads, reply.close)
 
 
-def _run_in(threads: ThreadPoolExecutor, work: Callable[[], T]) -> Awaitable[T]:
-    return asyncio.get_running_loop().run_in_executor(threads, work)
+async def _run_on(threads: ThreadPoolExecutor | None, work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(threads, work) if threads else work()
+
+
+@asynccontextmanager
+async def _patience(bytes_moved: Callable[[], int]) -> AsyncIterator[None]:
+    """Times a transfer out. It counts ticks, so a client isn't blamed while the loop is held up."""
+    loop = asyncio.get_running_loop()
+
+    def tick(seconds: float) -> None:
+        nonlocal timer
+        if seconds < PATIENCE_SECONDS + bytes_moved() / SLOWEST_BYTES_A_SECOND:
+            timer = loop.call_later(TICK_SECONDS, tick, seconds + TICK_SECONDS)
+        else:
+            timeout.reschedule(loop.time())
+
+    async with asyncio.timeout(None) as timeout:
+        timer = loop.call_later(TICK_SECONDS, tick, TICK_SECONDS)
+        try:
+            yield
+        finally:
+            timer.cancel()
 
 
 def _environ(scope: Scope, length: int, body: bytearray) -> WSGIEnvironment:

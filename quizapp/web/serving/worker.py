@@ -17,7 +17,7 @@ from quizapp.store.migrating import open_database
 from quizapp.store.turns import FileLock, hurry_writers
 from quizapp.web.app import create_app
 from quizapp.web.context import App
-from quizapp.web.serving.gateway import THREADS, Gateway
+from quizapp.web.serving.gateway import Gateway
 
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 """At Python's 700, the collector would go through every request's objects while they live."""
@@ -41,8 +41,7 @@ def start(settings: Settings, port: int) -> tuple[Gateway, str | None]:
     atexit.register(_leave, engine)
     proxies = [*settings.trusted_proxies]
     site = wrap_wsgi_with_proxy_headers(app, proxies) if proxies else app
-    # SQLite has no network to wait for, and a second thread would only interrupt the writer.
-    return Gateway(site, task_threads=1 if engine.name == "sqlite" else THREADS), invitation
+    return Gateway(site, has_remote_database=engine.name != "sqlite"), invitation
 
 
 def _leave(engine: Engine) -> None:
