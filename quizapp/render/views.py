@@ -13,12 +13,16 @@ from pydantic import Discriminator
 
 @dataclass(eq=False, repr=False)
 class TextView:
+    """A paragraph, or a line of calculation."""
+
     text: str
     kind: Literal["text", "formula"] = "text"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class CellView:
+    """One number of a grid."""
+
     text: str
     shade: int
     """From −4 to 4: the value's sign, and its size within the grid."""
@@ -28,6 +32,8 @@ class CellView:
 
 @dataclass(eq=False, repr=False)
 class GridView:
+    """Numbers in rows. A signal is one row."""
+
     label: str
     rows: list[list[CellView]]
     indices: list[str] | None
@@ -43,6 +49,8 @@ class GridView:
 
 @dataclass(eq=False, repr=False)
 class TableView:
+    """Texts under a header."""
+
     header: list[str]
     rows: list[list[str]]
     kind: Literal["table"] = "table"
@@ -50,6 +58,8 @@ class TableView:
 
 @dataclass(eq=False, repr=False)
 class CodeView:
+    """Source code, to be set in a fixed-width font."""
+
     lines: list[str]
     numbered: bool
     kind: Literal["code"] = "code"
@@ -57,6 +67,8 @@ class CodeView:
 
 @dataclass(eq=False, repr=False)
 class FigureView:
+    """A picture or a plot, with a description for those who can't see it."""
+
     label: str
     description: str
     svg: str
@@ -65,6 +77,8 @@ class FigureView:
 
 @dataclass(eq=False, repr=False)
 class StageView:
+    """One layer of a chain, with its output."""
+
     layer: str
     shape: str
     note: str
@@ -75,12 +89,16 @@ class StageView:
 
 @dataclass(eq=False, repr=False)
 class ChainView:
+    """A network as a chain of shapes. The first stage is its input."""
+
     stages: list[StageView]
     kind: Literal["chain"] = "chain"
 
 
 @dataclass(eq=False, repr=False)
 class StopView:
+    """One position of a sliding window, with its calculation."""
+
     cell: tuple[int, int]
     covers: list[tuple[int, int]]
     label: str
@@ -89,6 +107,8 @@ class StopView:
 
 @dataclass(eq=False, repr=False)
 class SweepView:
+    """A window that moves over the inputs and fills the output."""
+
     inputs: list[GridView]
     kernels: list[GridView]
     output: GridView
@@ -99,18 +119,24 @@ class SweepView:
 
 @dataclass(eq=False, repr=False)
 class SlotView:
+    """Where a part is answered."""
+
     part: str
     kind: Literal["slot"] = "slot"
 
 
 @dataclass(eq=False, repr=False)
 class SymbolView:
+    """A sign between the items of a row, such as ∗ or =."""
+
     text: str
     kind: Literal["symbol"] = "symbol"
 
 
 @dataclass(eq=False, repr=False)
 class RowView:
+    """Blocks side by side."""
+
     items: list["BlockView"]
     kind: Literal["row"] = "row"
 
@@ -132,6 +158,8 @@ BlockView: TypeAlias = Annotated[
 
 @dataclass(eq=False, repr=False)
 class OptionView:
+    """One option of a choice. Its id is the answer."""
+
     id: str
     text: str
     figure: BlockView | None
@@ -139,6 +167,8 @@ class OptionView:
 
 @dataclass(eq=False, repr=False)
 class PartView:
+    """One thing that a question asks for."""
+
     id: str
     kind: Literal["number", "count", "vector", "grid", "shape", "choice"]
     label: str
@@ -155,6 +185,8 @@ class PartView:
 
 @dataclass(eq=False, repr=False)
 class QuestionView:
+    """All that a student may see before answering."""
+
     blocks: list[BlockView]
     """Holds exactly one slot for each part."""
     parts: list[PartView]
@@ -162,5 +194,7 @@ class QuestionView:
 
 @dataclass(eq=False, repr=False)
 class StepView:
+    """One step of a worked solution."""
+
     title: str
     blocks: list[BlockView]

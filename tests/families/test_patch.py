@@ -46,6 +46,12 @@ def test_a_full_match_shows_the_pattern_that_the_question_names(flip):
         assert floats(task.givens.input[0])[side].all()
 
 
+@pytest.mark.parametrize("flip", [True, False])
+def test_a_negative_sum_is_rare_whichever_way_the_kernel_lies(flip):
+    sums = [task.key["sum"] for task in drawn(FAMILY, flip, [2, 3], 200)]
+    assert 0.12 < np.mean(np.less(sums, 0)) < 0.26
+
+
 def test_a_line_detector_fires_on_its_line_only():
     assert FAMILY.task(LINE).key == {"sum": 6, "result": 6, "meaning": "c"}
     assert FAMILY.task(DARK_LINE).key == {"sum": -6, "result": 0, "meaning": "a"}

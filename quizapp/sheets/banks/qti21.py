@@ -1,5 +1,6 @@
 """QTI 2.1 for OpenOlat: one test, with a section for each task that draws one of its variants."""
 
+from functools import cache
 from math import lcm
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -21,11 +22,6 @@ _NAMESPACES = (
     'http://www.imsglobal.org/xsd/qti/qtiv2p1/imsqti_v2p1.xsd"'
 )
 _STYLESHEET = "quizapp.css"
-# The schema forbids `style`. OpenOlat itself rules a `b_border`, even without the stylesheet.
-_CLASSES = {
-    name: f' class="quizapp-{name}{" b_border" if name in ("grid", "table") else ""}"'
-    for name in STYLES
-}
 _WIDTHS = {"count": 10}
 _NUMBER_WIDTH = 5
 
@@ -52,6 +48,12 @@ def write_qti21(
         items = [item.id for group in written for item in group.items]
         test = package.resource(name, "imsqti_test_xmlv2p1", ["test.xml"], items)
         package.finish_package(archive, name, [test, *resources], pictures)
+
+
+@cache
+def _class(style: str) -> str:
+    """The schema forbids `style`. OpenOlat rules a `b_border` even without the stylesheet."""
+    return f' class="quizapp-{style}{" b_border" if style in ("grid", "table") else ""}"'
 
 
 def _scores(most: int) -> str:
@@ -93,7 +95,7 @@ def _section(group: Group) -> str:
 def _item(item: Item, points: int, say: Translator) -> tuple[str, list[Picture]]:
     question = gap_question(item.entry.task, say)
     gaps = question.gaps
-    page = Xhtml(question, say, _interaction, package.PICTURE_FOLDER, ".", _CLASSES)
+    page = Xhtml(question, say, _interaction, package.PICTURE_FOLDER, ".", _class)
     xml = (
         f'{XML_DECLARATION}<assessmentItem {_NAMESPACES} identifier="{item.id}" '
         f'title={quoted(item.title)} xml:lang="{say.lang}" adaptive="false" timeDependent="false">'

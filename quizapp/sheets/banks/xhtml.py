@@ -1,8 +1,8 @@
 """A question as XHTML that needs none of our stylesheets or scripts."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, lru_cache
-from typing import assert_never
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache, partial
+from typing import TypeAlias, assert_never
 
 from msgspec import Struct, field
 
@@ -29,7 +29,14 @@ STYLES = {
     "gap": "border:1px solid #888;padding:3px;white-space:nowrap",
     "bare": "padding:2px 4px;text-align:center;border:0",
 }
-INLINE_STYLES = {name: f' style="{rules}"' for name, rules in STYLES.items()}
+
+Styling: TypeAlias = Callable[[str], str]
+"""Gives the attribute for each of `STYLES`."""
+
+
+@cache
+def _inline(style: str) -> str:
+    return f' style="{STYLES[style]}"'
 
 
 def paragraphs(text: str) -> str:
@@ -51,8 +58,7 @@ class Xhtml(Struct):
     picture_folder: str
     decimal_mark: str
     """The one that the platform reads."""
-    styles: Mapping[str, str] = field(default_factory=lambda: INLINE_STYLES)
-    """The attribute for each of `STYLES`."""
+    styling: Styling = _inline
     pictures: list[Picture] = field(default_factory=list)
 
     def write(self) -> str:
@@ -61,7 +67,7 @@ class Xhtml(Struct):
         return self._blocks(self.question.blocks) + (note and self._tag("p", "label", note))
 
     def _tag(self, name: str, style: str, content: str) -> str:
-        return f"<{name}{self.styles[style]}>{content}</{name}>"
+        return f"<{name}{self.styling(style)}>{content}</{name}>"
 
     def _blocks(self, blocks: Iterable[views.BlockView]) -> str:
         return "".join([self._block(block) for block in blocks])
@@ -111,23 +117,20 @@ class Xhtml(Struct):
     def _labelled(self, label: str, body: str) -> str:
         return self._tag("div", "label", escaped(label)) + body if label else body
 
-    def _table(self, style: str, rows: Iterable[str]) -> str:
-        return self._tag("table", style, f"<tbody>{''.join(rows)}</tbody>")
-
-    def _cells(self, cells: Iterable[tuple[str, str]], name: str = "td") -> str:
-        """A table's row, from each cell's style and content."""
-        tags = [f"<{name}{self.styles[style]}>{content}</{name}>" for style, content in cells]
-        return f"<tr>{''.join(tags)}</tr>"
+    def _table(self, style: str, rows: Iterable[Iterable[str]]) -> str:
+        body = "</tr><tr>".join(map("".join, rows))
+        return self._tag("table", style, f"<tbody><tr>{body}</tr></tbody>")
 
     def _grid(self, view: views.GridView) -> str:
-        rows = [self._cells(map(_cell, row)) for row in view.rows]
+        cell = partial(_cell, self.styling)
+        rows: list[Iterable[str]] = [map(cell, row) for row in view.rows]
         if view.indices:
-            rows.append(self._cells(("bare", f"<small>{x}</small>") for x in view.indices))
+            rows.append([self._tag("td", "bare", f"<small>{x}</small>") for x in view.indices])
         return self._table("grid", rows)
 
     def _data_table(self, view: views.TableView) -> str:
-        header = self._cells([("cell", escaped(text)) for text in view.header], "th")
-        rows = [self._cells([("cell", escaped(text)) for text in row]) for row in view.rows]
+        header = [self._tag("th", "cell", escaped(text)) for text in view.header]
+        rows = [[self._tag("td", "cell", escaped(text)) for text in row] for row in view.rows]
         return self._table("table", [header, *rows])
 
     def _figure(self, view: views.FigureView) -> str:
@@ -156,7 +159,7 @@ class Xhtml(Struct):
         return self._row([[self._gap_grid(rows)]])
 
     def _gap_grid(self, rows: list[list[Gap]]) -> str:
-        cells = [self._cells([("gap", self.gap(gap)) for gap in row]) for row in rows]
+        cells = [[self._tag("td", "gap", self.gap(gap)) for gap in row] for row in rows]
         return self._labelled(rows[0][0].part.label, self._table("grid", cells))
 
 
@@ -177,11 +180,10 @@ def _answer_format(kinds: frozenset[str], decimal_mark: str, say: Translator) ->
 
 
 @lru_cache(maxsize=4096)
-def _cell(cell: views.CellView) -> tuple[str, str]:
-    """Its style and its content."""
-    text = escaped(cell.text)
+def _cell(styling: Styling, cell: views.CellView) -> str:
+    style, text = "bright" if cell.shade > 2 else "cell", escaped(cell.text)
     if cell.marked:
-        return "marked", f"<strong>{text}</strong>"
-    if cell.padding:
-        return "padding", f"<em>{text}</em>"
-    return "bright" if cell.shade > 2 else "cell", text
+        style, text = "marked", f"<strong>{text}</strong>"
+    elif cell.padding:
+        style, text = "padding", f"<em>{text}</em>"
+    return f"<td{styling(style)}>{text}</td>"
