@@ -16,13 +16,13 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple, get_args
 
 import click
-from sqlalchemy import create_engine, make_url
 from xlsxwriter import Workbook
 
+from benchmarks import postgresql
 from benchmarks.seeding import class_list, seed_class
 from quizapp import cli
 from quizapp.classroom.api.tokens import create_full_token
-from quizapp.settings import Settings, postgresql_url
+from quizapp.settings import Settings
 from quizapp.sheets.options import Format
 from quizapp.store.database import SQLITE_FILE, closing, session_factory
 from quizapp.store.migrating import open_database
@@ -30,7 +30,6 @@ from quizapp.store.migrating import open_database
 _SCALES = (1, 10)
 _RUNS, _ENOUGH_SECONDS = 3, 1.0
 _STUDENTS, _ROWS, _PROBLEMS = 100, 490, 1_000
-_POSTGRESQL = os.environ.get("QUIZAPP_TEST_DATABASE_URL")
 _IN_THE_LOAD_RUN = {"serve"}
 
 
@@ -101,15 +100,9 @@ def _settings_for(command: Command, folder: Path) -> Iterator[dict[str, str]]:
     if command.line.startswith("restore"):
         yield {"QUIZAPP_DATA_DIR": "restored"}
         shutil.rmtree(folder / "restored")
-    elif _POSTGRESQL and command.line == "move-to-postgresql":
-        url, name = make_url(postgresql_url(_POSTGRESQL)), f"quizapp_benchmark_{os.getpid()}"
-        with create_engine(url, isolation_level="AUTOCOMMIT").connect() as server:
-            server.exec_driver_sql(f"CREATE DATABASE {name}")
-            try:
-                address = url.set(database=name).render_as_string(hide_password=False)
-                yield {"QUIZAPP_DATA_DIR": "data", "QUIZAPP_DATABASE_URL": address}
-            finally:
-                server.exec_driver_sql(f"DROP DATABASE {name}")
+    elif command.line == "move-to-postgresql":
+        with postgresql.empty_database() as url:
+            yield {"QUIZAPP_DATA_DIR": "data", "QUIZAPP_DATABASE_URL": url}
     else:
         yield {"QUIZAPP_DATA_DIR": "data"}
 
@@ -141,7 +134,7 @@ def _seconds(command: Command, folder: Path, scale: int) -> float:
 def _report(commands: Sequence[Command], folders: dict[int, Path]) -> None:
     print(f"Seconds on the clock, small and large; the best of up to {_RUNS} runs.")
     for command in commands:
-        if command.line == "move-to-postgresql" and not _POSTGRESQL:
+        if command.line == "move-to-postgresql" and not postgresql.SERVER:
             print(f"{'':13}  {command.line} is left out: run this under .ci/with-postgresql.")
             continue
         scales = _SCALES if command.size else _SCALES[:1]

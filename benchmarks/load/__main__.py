@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -18,14 +19,16 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from benchmarks import postgresql
 from benchmarks.load import burdens
 from benchmarks.load.hall import STUDENTS, TASKS_TO_START, Hall, Visit, seed_hall
 from benchmarks.load.servers import Server, bare_server, quizapp_server
 from benchmarks.load.traffic import Run, request
 from benchmarks.seeding import reloaded
 from quizapp.settings import Settings
-from quizapp.store.database import closing, session_factory
+from quizapp.store.database import SQLITE_FILE, closing, session_factory
 from quizapp.store.migrating import open_database
+from quizapp.store.restoring import restore
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.web.app import create_app
 from quizapp.web.serving.supervisor import default_workers
@@ -54,14 +57,15 @@ class _Site:
 
 
 @contextmanager
-def _database(data_dir: Path) -> Iterator[Session]:
-    with closing(open_database(Settings(data_dir))) as engine, session_factory(engine)() as db:
+def _database(data_dir: Path, url: str | None = None) -> Iterator[Session]:
+    settings = Settings(data_dir, database_url=url)
+    with closing(open_database(settings)) as engine, session_factory(engine)() as db:
         yield db
 
 
 @contextmanager
-def _site(data_dir: Path) -> Iterator[_Site]:
-    with quizapp_server(data_dir) as server, _database(data_dir) as db:
+def _site(data_dir: Path, url: str | None = None) -> Iterator[_Site]:
+    with quizapp_server(data_dir, url or "") as server, _database(data_dir, url) as db:
         yield _Site(server, db)
 
 
@@ -154,6 +158,23 @@ def _under_burden(site: _Site, hall: Hall, visits: Sequence[Visit], quiet: Seque
     _row("Answers, export and hanging LMS", figure, "3×", factor <= 3)
 
 
+def _on_postgresql(data_dir: Path, hall: Hall) -> None:
+    """The database shares the cores too."""
+    with postgresql.empty_database() as url:
+        restore(data_dir / SQLITE_FILE, Settings(data_dir, database_url=url))
+        with _site(data_dir, url) as site:
+            batches = islice(_batches(hall), 1 + _ROUNDS)
+            _, *rounds = [(site.pages(visits), site.answers(visits)) for visits in batches]
+    for work, runs in zip(("Task pages", "Answers"), zip(*rounds, strict=True), strict=True):
+        rate, p99 = median(run.rate for run in runs), median(run.p99 for run in runs)
+        _row(f"{work}, PostgreSQL", f"{rate:,.0f}/s, p99 {p99 * 1000:.0f} ms")
+
+
+def _batches(hall: Hall) -> Iterator[Sequence[Visit]]:
+    for first in range(0, len(hall.visits), _VISITS_A_ROUND):
+        yield hall.visits[first : first + _VISITS_A_ROUND]
+
+
 def _prepare(empty: Path, full: Path) -> Hall:
     with _database(empty) as db:
         app = create_app(Settings(empty))
@@ -177,8 +198,9 @@ def main() -> None:
         _row("The disk's sync time", f"{_sync_seconds(folder) * 1000:.2f} ms")
         hall = _prepare(folder / "empty", folder / "full")
         _start_and_rest(folder / "empty")
-        firsts = range(0, len(hall.visits), _VISITS_A_ROUND)
-        batches = (hall.visits[first : first + _VISITS_A_ROUND] for first in firsts)
+        if postgresql.SERVER:
+            _on_postgresql(folder / "empty", hall)
+        batches = _batches(hall)
         empty = stack.enter_context(_site(folder / "empty"))
         with _site(folder / "full") as full:
             history = burdens.stored_attempts(full.db)

@@ -43,8 +43,10 @@ class Server:
         return [self.process, *self.process.children(recursive=True)]
 
 
-def quizapp_server(data_dir: Path) -> AbstractContextManager[Server]:
-    return _running(["quizapp", "serve"], QUIZAPP_DATA_DIR=str(data_dir))
+def quizapp_server(data_dir: Path, database_url: str = "") -> AbstractContextManager[Server]:
+    return _running(
+        ["quizapp", "serve"], QUIZAPP_DATA_DIR=str(data_dir), QUIZAPP_DATABASE_URL=database_url
+    )
 
 
 def bare_server(interface: Literal["wsgi", "rsgi"]) -> AbstractContextManager[Server]:
