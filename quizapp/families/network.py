@@ -35,6 +35,7 @@ RULE = Text(
         "in_features. Only then count the parameters."
     )
 )
+_SIZE_NOT_ASKED = (PassThrough, BatchNorm, Linear)
 
 
 class Givens(shown.RunningNetwork):
@@ -66,7 +67,7 @@ def draw(dice: Dice, level: int, flip: bool | None) -> Givens:
 
 def _size_part(number: int, passage: Passage) -> str | None:
     """The id of the part that asks for this layer's output, if one does."""
-    if isinstance(passage.layer, PassThrough | BatchNorm | Linear):
+    if isinstance(passage.layer, _SIZE_NOT_ASKED):
         return None
     return f"features_{number}" if len(passage.output) == 1 else f"shape_{number}"
 

@@ -50,6 +50,10 @@ class Layer:
         return Shape(shape)
 
     def __str__(self) -> str:
+        return self._source
+
+    @cached_property
+    def _source(self) -> str:
         """The layer as PyTorch source, without its default settings."""
         written = []
         for place, setting in enumerate(each for each in fields(self) if not each.kw_only):

@@ -35,7 +35,7 @@ class Model(BaseModel):
     @classmethod
     def unchecked(cls, **fields: Any) -> Self:
         """For values that are right by construction, as a family's drawn numbers are."""
-        return cls.model_construct(**fields)
+        return super().model_construct(**fields)
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed and nothing checked, as a mistake needs."""

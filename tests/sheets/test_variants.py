@@ -1,15 +1,18 @@
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
 import pytest
 
-from quizapp.families import FAMILY_IDS
+from quizapp.families import FAMILY_IDS, find_family
 from quizapp.maths import exact_json
 from quizapp.sheets.drafts import Draft
 from quizapp.sheets.matching import complete
 from quizapp.sheets.plan import Plan
+from quizapp.sheets.workload import workload
 from quizapp.sheets.worksheet import Worksheet
-from quizapp.tasks.drawing import reveals
+from quizapp.tasks.drawing import draw_tasks, reveals
+from quizapp.tasks.family import LEVELS
 from quizapp.text import Refusal, translator
 from tests.support.sheets import slot, worksheet
 
@@ -159,3 +162,11 @@ def test_own_numbers_stand_in_every_variant_but_only_once():
 )
 def test_a_plan_past_a_limit_is_refused(plan, words):
     assert words in refusal(Plan.parse, plan)
+
+
+@pytest.mark.parametrize("family", FAMILY_IDS)
+def test_the_workload_holds_the_size_of_every_answer(family):
+    for level in LEVELS:
+        for task in islice(draw_tasks(find_family(family), level, "sizes"), 5):
+            sizes = tuple(np.shape(task.key[part.id]) for part in task.question.parts)
+            assert workload(task)[1][: len(sizes)] == sizes

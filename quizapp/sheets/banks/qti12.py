@@ -1,6 +1,6 @@
 """QTI 1.2 in Canvas's dialect: one quiz, with a question group for each task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import IO, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -189,7 +189,7 @@ def _blanks(gaps: list[Gap], say: Translator) -> _Answering:
     return _Answering("fill_in_multiple_blanks_question", "".join(responses), "".join(conditions))
 
 
-def _spellings(gap: Gap, say: Translator) -> list[str]:
+def _spellings(gap: Gap, say: Translator) -> Sequence[str]:
     if isinstance(gap, ChoiceGap):
         return [gap.key, f"({gap.key})", f"{gap.key})"]
     spell = count_spellings if gap.part.kind in ("count", "shape") else number_spellings

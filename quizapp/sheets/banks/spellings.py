@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 from quizapp.maths.numbers import Number
 from quizapp.sheets.banks.gaps import decimal_text
@@ -10,19 +11,20 @@ from quizapp.text import Count, Translator
 _ROUNDED_TO = (2, 3, 4, 5, 6)
 
 
-def count_spellings(value: Number, say: Translator) -> list[str]:
+def count_spellings(value: Number, say: Translator) -> tuple[str, ...]:
     grouped = say(Count(int(value)))
-    return list(dict.fromkeys([str(value), grouped, grouped.replace("\N{NO-BREAK SPACE}", " ")]))
+    return tuple(dict.fromkeys([str(value), grouped, grouped.replace("\N{NO-BREAK SPACE}", " ")]))
 
 
-def number_spellings(value: Number, say: Translator) -> list[str]:
+@lru_cache(maxsize=4096)
+def number_spellings(value: Number, say: Translator) -> tuple[str, ...]:
     """The first is the one to show as the right answer."""
     size = -value if value < 0 else value
     decimals = [form for text in _decimals(size) for form in _with_and_without_zeros(text)]
     marks = dict.fromkeys([say.language.decimal_mark, "."])
     unsigned = [text.replace(".", mark) for mark in marks for text in decimals] + [str(size)]
     signs = ("-", "−") if value < 0 else ("",)
-    return list(dict.fromkeys(sign + text for sign in signs for text in unsigned))
+    return tuple(dict.fromkeys(sign + text for sign in signs for text in unsigned))
 
 
 def _decimals(size: Number) -> list[str]:

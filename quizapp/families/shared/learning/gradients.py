@@ -40,7 +40,8 @@ class Training(Model):
             raise Refusal(
                 msg("The input is one signal or one image, and a kernel has the same axes.")
             )
-        axes = self.layer.axes
+        layer = self.layer
+        axes = type(layer)(**dict(layer)).axes  # Checked once here, and not at each later use.
         require_page_size(axes)
         if shape_of(self.target) != output_size(axes):
             raise Refusal(
@@ -57,13 +58,13 @@ class Training(Model):
         flat = len(shape_of(self.input)) == 1
         if self.pooling:
             rectified = (nested(np.maximum(array(self.input), 0)),)
-            return Pooling(
+            return Pooling.unchecked(
                 op="pool1d" if flat else "pool2d",
                 input=rectified,
                 mode=self.pooling,
                 size=POOL_SIZE,
             )
-        return Convolution(
+        return Convolution.unchecked(
             op="conv1d" if flat else "conv2d",
             input=(self.input,),
             kernel=((self.kernel,),),
@@ -99,7 +100,7 @@ def through_pooling(task: Training, error: Array) -> Array:
 def error_over_input(task: Training, error: Array) -> Convolution:
     """A laid weight's gradient is a correlation too: the error slides over the input."""
     op: Literal["conv1d", "conv2d"] = "conv1d" if error.ndim == 1 else "conv2d"
-    return Convolution(op=op, input=(task.input,), kernel=((nested(error),),))
+    return Convolution.unchecked(op=op, input=(task.input,), kernel=((nested(error),),))
 
 
 def gradient_of(task: Training, error: Array) -> Array:
