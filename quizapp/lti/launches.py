@@ -61,11 +61,12 @@ class Envelope(Document):
 
     @property
     def client_id(self) -> str:
-        if self.azp is None and len(self.aud) == 1:
-            return self.aud[0]
-        if self.azp is None or self.azp not in self.aud:
+        """We trust no audience but ourselves: another one could pass its token on to us."""
+        if len(set(self.aud)) > 1:
+            raise faulty("aud")
+        if self.azp not in (None, self.aud[0]):
             raise faulty("azp")
-        return self.azp
+        return self.aud[0]
 
 
 class Titled(Document):

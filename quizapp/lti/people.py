@@ -5,6 +5,7 @@ from pydantic import Field
 from quizapp.lti.documents import Document, Identifier, Line
 
 _MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
+_TEACHING = {"Instructor", "Administrator"}
 
 
 class User(Document):
@@ -17,15 +18,19 @@ class User(Document):
 
     @property
     def is_learner(self) -> bool:
-        return "Learner" in self._course_roles
+        return "Learner" in self._principal_roles
 
     @property
     def is_teacher(self) -> bool:
         """In this course. A lecturer of the institution may be a student here."""
-        roles = self._course_roles
-        # Open edX calls the students who moderate a forum teaching assistants.
-        assists = roles & {"TeachingAssistant", "Instructor#TeachingAssistant"}
-        return bool(roles & {"Instructor", "Administrator"} or (assists and not self.is_learner))
+        if self.is_learner:  # Open edX calls the students who moderate a forum teaching assistants.
+            return bool(self._course_roles & _TEACHING)
+        return bool(self._principal_roles & {*_TEACHING, "TeachingAssistant"})
+
+    @property
+    def _principal_roles(self) -> set[str]:
+        """A platform may send a sub-role alone, such as `Instructor#Lecturer`."""
+        return {role.partition("#")[0] for role in self._course_roles}
 
     @property
     def _course_roles(self) -> set[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from quizapp.lti.addresses import is_loopback, origin_of
 from quizapp.lti.calls import call
@@ -70,6 +70,10 @@ class Offer(Document):
     registration_token: BearerToken | None = None
 
 
+class _Product(Document):
+    product_family_code: str = ""
+
+
 class _Configuration(Document):
     issuer: Url
     authorization_endpoint: Url
@@ -78,6 +82,15 @@ class _Configuration(Document):
     jwks_uri: Url
     registration_endpoint: Url
     scopes_supported: tuple[str, ...] = _SCOPES
+    product: _Product | None = Field(
+        None, alias="https://purl.imsglobal.org/spec/lti-platform-configuration"
+    )
+
+    @property
+    def audience(self) -> str:
+        """Canvas names its host, which only newer versions accept. All accept the token URL."""
+        is_canvas = self.product and self.product.product_family_code == "canvas"
+        return "" if is_canvas else self.authorization_server
 
 
 class _Client(Document):
@@ -100,7 +113,7 @@ def register(tool: Tool, offer: Offer) -> Registration:
         client_id=_Client.read(reply.success()).client_id,
         auth_url=platform.authorization_endpoint,
         token_url=platform.token_endpoint,
-        audience=platform.authorization_server,
+        audience=platform.audience,
         keys_url=platform.jwks_uri,
         sites=tuple({origin_of(source), origin_of(platform.registration_endpoint)}),
     )

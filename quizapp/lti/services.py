@@ -1,6 +1,7 @@
 """A platform's services, called with an access token: scores (AGS) and members (NRPS)."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from urllib.parse import urlencode
@@ -10,7 +11,7 @@ from pydantic import Field
 from quizapp import clock
 from quizapp.lti.addresses import below, origin_of, with_query
 from quizapp.lti.calls import Reply, Unavailable, call
-from quizapp.lti.documents import Document, Identifier, Url
+from quizapp.lti.documents import LTI, Document, Identifier, Url
 from quizapp.lti.keys import ToolKey
 from quizapp.lti.people import User
 from quizapp.lti.registration import (
@@ -20,14 +21,14 @@ from quizapp.lti.registration import (
     BearerToken,
     Registration,
 )
-from quizapp.text import Refusal, msg
+from quizapp.text import Message, Refusal, msg
 
 MAX_MEMBERS = 10_000
 _MAX_PAGES = 400
 _TOKEN_MARGIN = timedelta(seconds=30)
 _NOT_THIS_SCORES_FAULT = (401, 408, 429)
 
-_tokens: dict[tuple[Registration, str], tuple[str, datetime]] = {}
+_tokens: dict[tuple[Registration, str, str], tuple[str, datetime]] = {}
 
 
 class TooSoon(Refusal):
@@ -60,6 +61,7 @@ class _LineItems(Document):
 @dataclass(frozen=True)
 class Services:
     registration: Registration
+    deployment_id: str
     key: ToolKey
 
     def send_score(self, line_item: str, user_id: str, points: float | None, maximum: int) -> None:
@@ -84,29 +86,36 @@ class Services:
 
     def line_item(self, line_items: str, link_id: str, label: str, maximum: int) -> str:
         """Finds or makes the gradebook column of a link that came without one."""
-        headers = {"Accept": "application/vnd.ims.lis.v2.lineitemcontainer+json"}
+        accept = "application/vnd.ims.lis.v2.lineitemcontainer+json"
         url = with_query(line_items, resource_link_id=link_id)
-        listed = self._call(LINE_ITEM_SCOPE, url, headers).success()
-        for item in _LineItems.read(b'{"items":%b}' % listed).items:
-            if item.link_id == link_id:
-                return item.id
+        endless = msg("The answer from {site} is too large.", site=origin_of(url))
+        for listed in self._pages(LINE_ITEM_SCOPE, url, accept, endless):
+            for item in _LineItems.read(b'{"items":%b}' % listed).items:
+                if item.link_id == link_id:
+                    return item.id
         new = json.dumps({"resourceLinkId": link_id, "label": label, "scoreMaximum": maximum})
         headers = {"Content-Type": "application/vnd.ims.lis.v2.lineitem+json"}
         return _LineItem.read(self._call(LINE_ITEM_SCOPE, line_items, headers, new).success()).id
 
     def members(self, url: str) -> list[Participant]:
         """All of them or, if a page fails, none."""
-        headers = {"Accept": "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"}
+        accept = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
+        too_long = msg("The LMS’s list of members is too long.")
         found: list[Participant] = []
-        for _ in range(_MAX_PAGES):
-            reply = self._call(MEMBERS_SCOPE, url, headers)
-            found += _Page.read(reply.success()).members
+        for listed in self._pages(MEMBERS_SCOPE, url, accept, too_long):
+            found += _Page.read(listed).members
             if len(found) > MAX_MEMBERS:
-                break
+                raise Refusal(too_long)
+        return found
+
+    def _pages(self, scope: str, url: str, accept: str, too_many: Message) -> Iterator[bytes]:
+        for _ in range(_MAX_PAGES):
+            reply = self._call(scope, url, {"Accept": accept})
+            yield reply.success()
             if reply.next_page is None:
-                return found
+                return
             url = reply.next_page
-        raise Refusal(msg("The LMS’s list of members is too long."))
+        raise Refusal(too_many)
 
     def _call(
         self, scope: str, url: str, headers: dict[str, str], body: str | None = None
@@ -121,25 +130,31 @@ class Services:
             reply = call(url, {**headers, "Authorization": f"Bearer {self._token(scope)}"}, body)
             if reply.status != 401:
                 break
-            _tokens.pop((self.registration, scope), None)
+            _tokens.pop((self.registration, self.deployment_id, scope), None)
         return reply
 
     def _token(self, scope: str) -> str:
-        token, good_until = _tokens.get((self.registration, scope), ("", clock.now()))
+        purpose = self.registration, self.deployment_id, scope
+        token, good_until = _tokens.get(purpose, ("", clock.now()))
         if good_until <= clock.now() + _TOKEN_MARGIN:
             grant = self._ask_for_token(scope)
             token = grant.access_token
             good_until = clock.now() + timedelta(seconds=grant.expires_in)
-            _tokens[self.registration, scope] = token, good_until
+            _tokens[purpose] = token, good_until
         return token
 
     def _ask_for_token(self, scope: str) -> _Grant:
         client, url = self.registration.client_id, self.registration.token_url
-        audience = self.registration.audience or url
+        claims = {
+            "iss": client,
+            "sub": client,
+            "aud": self.registration.audience or url,
+            f"{LTI}deployment_id": self.deployment_id,
+        }
         form = {
             "grant_type": "client_credentials",
             "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
-            "client_assertion": self.key.sign({"iss": client, "sub": client, "aud": audience}),
+            "client_assertion": self.key.sign(claims),
             "scope": scope,
         }
         reply = call(url, {"Content-Type": "application/x-www-form-urlencoded"}, urlencode(form))

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import httpx
 import pytest
+from flask import request
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
@@ -17,7 +18,7 @@ from quizapp.classroom.lms.abandoned import keep_abandoned_answers
 from quizapp.classroom.tasks import task_of
 from quizapp.lti import calls
 from quizapp.store.tables.jobs import Job
-from quizapp.store.tables.lms import Grade
+from quizapp.store.tables.lms import Grade, Link
 from quizapp.store.tables.tasks import Attempt, StoredTask
 from tests.support.assignments import add_assignment, answer, begin
 from tests.support.scripts import Script, new_token
@@ -298,6 +299,14 @@ def test_an_activity_made_without_a_picker_gets_an_assignment_a_column_and_earli
     campus.work()
     assert activity.grades == {"ada": (1, 2)}
     assert campus.launch("ada", activity)[1].request.path == f"/assignments/{assignment.id}"
+
+
+def test_a_column_on_a_later_page_is_not_made_again(term, campus, db):
+    db.execute(update(Link).values(line_item=None))
+    onward = {"Link": f'<{campus.platform.url}/items?type_id=7&resource_link_id=1&p=2>; rel="next"'}
+    campus.platform.before["line_items"] = lambda: None if "p" in request.args else ([], onward)
+    answer(db, term.tasks[0])
+    assert (term.grade_after(), campus.platform.calls["line_items"]) == ((1, 2), 2)
 
 
 def test_deleting_ones_data_gives_no_new_tries_and_keeps_the_lms_grade(term, campus, db):

@@ -57,8 +57,8 @@ FAULTY_CLAIMS = {
     "other audience": ({"aud": "client-2"}, "not registered"),
     "no audience": ({"aud": []}, "“aud”"),
     "wrong azp": ({"azp": "client-2"}, "“azp”"),
-    "azp of a co-audience": ({"aud": ["client-1", "x"], "azp": "x"}, "not registered"),
-    "two audiences, no azp": ({"aud": ["client-1", "x"]}, "“azp”"),
+    "two audiences": ({"aud": ["client-1", "x"]}, "“aud”"),
+    "two audiences, and azp names us": ({"aud": ["client-1", "x"], "azp": "client-1"}, "“aud”"),
 }
 
 
@@ -123,6 +123,11 @@ SOUND_CLAIMS = {
         {f"{LTI}roles": [f"{VOCABULARY}membership/Instructor#TeachingAssistant"]},
         "teacher",
     ),
+    "sub-role alone": ({f"{LTI}roles": [f"{VOCABULARY}membership/Instructor#Lecturer"]}, "teacher"),
+    "learner's sub-role": (
+        {f"{LTI}roles": [f"{VOCABULARY}membership/Learner#Instructor"]},
+        "student",
+    ),
     "student who moderates a forum": (
         {f"{LTI}roles": ["Learner", f"{VOCABULARY}membership/Instructor#TeachingAssistant"]},
         "student",
@@ -139,7 +144,7 @@ SOUND_CLAIMS = {
     "no context": ({f"{LTI}context": ABSENT}, "student"),
     "PHP's empty object": ({f"{LTI}custom": []}, "student"),
     "audience as a list": ({"aud": ["client-1"]}, "student"),
-    "two audiences with azp": ({"aud": ["x", "client-1"], "azp": "client-1"}, "student"),
+    "azp names us": ({"azp": "client-1"}, "student"),
     "unknown claims": ({"https://example.edu/x": {"y": 1}, "id": 5, "roles": 5}, "student"),
 }
 

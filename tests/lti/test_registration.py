@@ -41,8 +41,9 @@ def test_a_platform_registers_itself_once_and_can_launch(unregistered, db, link)
     assert connect(campus, link).status_code == 403
 
 
-def test_tokens_are_asked_for_under_the_name_that_the_platform_gives(unregistered, link):
-    unregistered.platform.audience = "sso.lms.example"
+@pytest.mark.parametrize(("flavour", "audience"), [("moodle", "sso.lms.example"), ("canvas", None)])
+def test_tokens_are_asked_for_under_the_name_that_the_platform_takes(unregistered, link, audience):
+    unregistered.platform.audience = audience
     connect(unregistered, link)
     unregistered.launch("tess", unregistered.platform.add_activity())
     unregistered.work()

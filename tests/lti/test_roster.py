@@ -64,6 +64,13 @@ def test_half_a_roster_removes_nobody(campus, tess, second_page, cause):
     assert cause in text_of(tess.get(f"/courses/{campus.member('tess').course_id}/lms"))
 
 
+def test_a_learner_who_is_listed_by_a_sub_role_alone_stays(campus, tess):
+    sync(campus, tess)
+    auditor = "http://purl.imsglobal.org/vocab/lis/v2/membership/Learner#NonCreditLearner"
+    campus.platform.users["ada"] = auditor
+    assert sync(campus, tess) == {"Ada", "Ben"}
+
+
 def test_an_empty_roster_removes_nobody(campus, tess):
     sync(campus, tess)
     campus.platform.users.clear()

@@ -231,7 +231,7 @@ class StrictPlatform:
         assert form["client_assertion_type"].endswith(":client-assertion-type:jwt-bearer")
         audience = self.audience or f"{self.url}/token"
         claims = self._from_tool(form["client_assertion"], audience, once="jti")
-        assert claims["sub"] == self.client_id
+        assert (claims["sub"], claims[f"{LTI}deployment_id"]) == (self.client_id, DEPLOYMENT)
         token = secrets.token_hex()
         self.tokens[f"Bearer {token}"] = form["scope"].split(), clock.now().timestamp() + 3600
         return {"access_token": token, "token_type": "Bearer", "expires_in": 3600}
@@ -322,10 +322,13 @@ class StrictPlatform:
             "issuer": self.issuer,
             "authorization_endpoint": f"{self.url}/auth",
             "token_endpoint": f"{self.url}/token",
-            "authorization_server": self.audience,
+            "authorization_server": self.audience if self.is_moodle else request.host,
             "jwks_uri": f"{self.url}/keys",
             "registration_endpoint": f"{self.url}/register",
             "scopes_supported": ["openid", *SCOPES],
+            "https://purl.imsglobal.org/spec/lti-platform-configuration": {
+                "product_family_code": "moodle" if self.is_moodle else "canvas"
+            },
         }
 
     def register(self):

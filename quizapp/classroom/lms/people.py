@@ -94,7 +94,7 @@ def sync_roster(db: Session, run: Run, course_id: int) -> None:
         return
     began = clock.now()
     try:
-        listed = services_of(db, context.platform).members(context.members_url)
+        listed = services_of(db, context).members(context.members_url)
     except Unavailable as outage:
         raise Retry(outage.message) from None
     users = [u for u in listed if u.status == "Active" and (u.is_learner or u.is_teacher)]

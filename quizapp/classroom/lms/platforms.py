@@ -48,11 +48,11 @@ def registration_of(platform: Platform) -> Registration:
     return Registration.model_validate(platform, from_attributes=True)
 
 
-def services_of(db: Session, platform: Platform) -> Services:
+def services_of(db: Session, context: Context) -> Services:
     """Commits, for the platform will come back to fetch our key."""
     pem = _tool_pem(db)
     db.commit()
-    return Services(registration_of(platform), keys.load_tool_key(pem))
+    return Services(registration_of(context.platform), context.deployment, keys.load_tool_key(pem))
 
 
 def list_platforms(db: Session) -> Sequence[Platform]:

@@ -22,7 +22,7 @@ _TURN = timedelta(seconds=5)
 
 def send_due(db: Session, link: Link) -> datetime | None:
     """Commits around each call. Returns when the next score is due."""
-    services, began = services_of(db, link.context.platform), clock.now()
+    services, began = services_of(db, link.context), clock.now()
     due = select(Grade).where(Grade.link_id == link.id, Grade.due_at <= began)
     while clock.now() < began + _TURN:
         db.expire_all()  # The score must be read after the revision that it answers.
