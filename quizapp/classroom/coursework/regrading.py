@@ -14,6 +14,7 @@ from quizapp.classroom.coursework.deadlines import seal_released
 from quizapp.classroom.coursework.scores import Mark, Score, scores_changed, scores_of, students_in
 from quizapp.classroom.errors import Conflict, NotFound
 from quizapp.classroom.jobs import Run, enqueue, find_job, job
+from quizapp.classroom.tutor.relearning import relearn
 from quizapp.store.database import lock, upsert
 from quizapp.store.tables.assignments import Assignment, Finding, Regrade, RegradeState
 from quizapp.store.tables.courses import Member
@@ -131,6 +132,9 @@ def _apply(
         points = {"before": before.points, "after": after.points}
         record(db, actor, assignment, "regrade", student, reason, **points)
     scores_changed(db, assignment, [effect.student.person_id for effect in effects])
+    touched = select(StoredTask.person_id, StoredTask.family).where(_has_finding(regrade))
+    if skills := [tuple(row) for row in db.execute(touched.distinct())]:
+        enqueue(db, relearn, {"skills": skills})
 
 
 def _count_findings(db: Session, regrade: Regrade) -> int:

@@ -1,5 +1,8 @@
 """Keeps each person's standing in each family. It never holds more than they may be told."""
 
+from collections.abc import Collection
+from datetime import datetime
+
 from sqlalchemy import bindparam, select, text, update
 from sqlalchemy.orm import Session
 
@@ -24,33 +27,58 @@ _STANDINGS = select(Skill.family, Skill.standing).filter_by(person_id=bindparam(
 _SAVE = update(Skill).where(Skill.person_id == bindparam("person"), Skill.family == bindparam("id"))
 
 
+def counts(stored: StoredTask) -> bool:
+    """A self-test's answers wait for the test's end."""
+    return stored.purpose != "preview" and (not stored.self_test or stored.solution_shown)
+
+
 def learn(db: Session, stored: StoredTask, task: Task, result: Grade) -> None:
-    """Takes in the task's latest attempt. That of a self-test waits for the test's end."""
-    if stored.purpose == "preview" or (stored.self_test and not stored.solution_shown):
+    """Takes in the task's latest attempt."""
+    if not counts(stored):
         return
     connection, skill = db.connection(), {"person": stored.person_id, "id": stored.family}
     before = Standing.model_validate_json(connection.execute(_COUNT_ATTEMPT, skill).scalar_one())
-    after = _moved(before, stored, task, result)
+    # Only a mistake that the family's own tasks reveal can be avoided later.
+    told = [
+        wrong.mistake.id for wrong in result.mistakes if wrong.mistake in task.family.recognises
+    ]
+    if told and stored.assignment and not deadlines.solution_released(stored.assignment, stored):
+        told = []
+    after = moved(
+        before,
+        task,
+        stored.level,
+        number=stored.tries,
+        hints=stored.hints,
+        is_right=result.score == 1,
+        told=told,
+        now=clock.now(),
+    )
     if after != before:
         connection.execute(_SAVE, {**skill, "standing": after.model_dump_json()})
 
 
-def _moved(standing: Standing, stored: StoredTask, task: Task, result: Grade) -> Standing:
-    """Goes by right or wrong, never by the score, which an assignment may be holding back."""
-    now = clock.now()
-    if stored.tries == 1:
-        if result.score < 1:
+def moved(
+    standing: Standing,
+    task: Task,
+    level: int | None,
+    *,
+    number: int,
+    hints: int,
+    is_right: bool,
+    told: Collection[str],
+    now: datetime,
+) -> Standing:
+    """By one attempt. Never by its score, which an assignment may be holding back."""
+    if number == 1:
+        if not is_right:
             standing = standing.after_wrong()
-        elif stored.hints:
-            standing = standing.after_right_with_hints(stored.level)
+        elif hints:
+            standing = standing.after_right_with_hints(level)
         else:
-            standing = standing.after_right(stored.level, revealed_by(task), now)
-    # Only a mistake that the family's own tasks reveal can be avoided later.
-    named = [
-        wrong.mistake.id for wrong in result.mistakes if wrong.mistake in task.family.recognises
-    ]
-    if named and (not stored.assignment or deadlines.solution_released(stored.assignment, stored)):
-        standing = standing.after_mistakes(named, now)
+            standing = standing.after_right(level, revealed_by(task), now)
+    if told:
+        standing = standing.after_mistakes(told, now)
     return standing.noted(now)
 
 

@@ -73,6 +73,14 @@ class Standing(BaseModel, frozen=True):
             open=self.open | dict.fromkeys(mistakes, now),
         )
 
+    def without_mistakes_beyond(self, other: Self) -> Self:
+        return self._but(
+            made={
+                m: min(times, other.made[m]) for m, times in self.made.items() if m in other.made
+            },
+            open={mistake: at for mistake, at in self.open.items() if mistake in other.open},
+        )
+
     def noted(self, now: datetime) -> Self:
         """With the present mastery in its history."""
         if self.history and self.history[-1][1] == self.mastery:
