@@ -2,7 +2,7 @@
 
 import threading
 from dataclasses import replace
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
@@ -17,6 +17,7 @@ from quizapp.classroom.coursework import adjustments, homework, regrading
 from quizapp.classroom.lms.abandoned import keep_abandoned_answers
 from quizapp.classroom.tasks import task_of
 from quizapp.lti import calls
+from quizapp.store.tables.assignments import Assignment, Slot
 from quizapp.store.tables.jobs import Job
 from quizapp.store.tables.lms import Grade, Link
 from quizapp.store.tables.tasks import Attempt, StoredTask
@@ -84,6 +85,33 @@ def test_without_a_deadline_an_abandoned_answer_is_kept_and_sent_after_a_week(te
         term.campus.work(keep_abandoned_answers)
         assert term.grade_after(seconds=2) == (points, 2)
     assert answer(db, term.tasks[1]).score == 1
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "value"),
+    [
+        (Slot, "voided", True),
+        (Slot, "removed", True),
+        (Assignment, "draft", True),
+        (Assignment, "opens_at", datetime(2150, 1, 1, tzinfo=UTC)),
+        (StoredTask, "solution_shown", True),
+    ],
+)
+def test_an_abandoned_answer_is_left_alone_while_it_cannot_be_kept(
+    term, db, monkeypatch, table, column, value
+):
+    locked = []
+    monkeypatch.setattr(homework, "lock", lambda _, stored: locked.append(stored.id))
+    term.assignment.due_at = None
+    answer(db, term.tasks[0], wrong_cells=1)
+    before = db.scalar(select(getattr(table, column)))
+    for state, expected in ((value, []), (before, [term.tasks[0].id])):
+        db.execute(update(table).values({column: state}))
+        db.commit()
+        term.pass_time(days=7)
+        assert term.campus.work(keep_abandoned_answers)
+        db.expire_all()
+        assert (locked, term.tasks[0].answer_kept) == (expected, bool(expected))
 
 
 @on_both
