@@ -27,6 +27,8 @@ _POLICY = (
 _FRAME_COOKIE = "quizapp_frame"
 _BROWSERS = 4096
 """How many a worker remembers, to spare signing or checking the same text again."""
+_LONGEST_COOKIE = 4096
+"""No browser keeps more. A signature holds with any filler in it, which would fill the cache."""
 
 csrf = CSRFProtect()
 
@@ -89,7 +91,8 @@ class _Sessions(SecureCookieSessionInterface):
         self._contents = contents
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
-        if cookie := request.cookies.get(self.get_cookie_name(app)):
+        cookie = request.cookies.get(self.get_cookie_name(app))
+        if cookie and len(cookie) <= _LONGEST_COOKIE:
             with suppress(BadSignature):
                 contents = self._contents(cookie, time.time() // 3600)
                 return self.session_class(msgspec.json.decode(contents))

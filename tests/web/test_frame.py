@@ -78,7 +78,6 @@ def test_a_cookie_is_remembered_only_as_it_was_signed(app, db):
     with opened(genuine):
         assert get_flashed_messages() == ["An old notice"]
     forged = f"{genuine.rpartition('.')[0]}.{'A' * 27}"
-    replies = [
-        client.get("/account", headers={"Cookie": f"quizapp={c}"}) for c in (genuine, forged)
-    ]
-    assert [reply.status_code == 200 for reply in replies] == [True, False]
+    cookies = (genuine, forged, genuine[:-5] + "!" * 4096 + genuine[-5:])
+    replies = [client.get("/account", headers={"Cookie": f"quizapp={c}"}) for c in cookies]
+    assert [reply.status_code == 200 for reply in replies] == [True, False, False]
