@@ -59,15 +59,16 @@ def submit(
     _require_modest_size(task, typed)
     if not stored.tries:
         revealed_by(task)  # `mastery` needs it. Worked out now, it keeps no other writer waiting.
-    while True:
+    # Most tasks are still as they were read. Any other is locked, read again and judged again.
+    for watched in (_CHANGEABLE, ("id",)):
         if stored.tries and tries_seen is not None and (earlier := _sent_before(db, stored, typed)):
             return Receipt(earlier.number, earlier.created_at, result)
         _require_open(db, stored, tries_seen)
-        guests.limit_work(db, stored.person)
-        if _count_try(db, stored, result):
+        if _count_try(db, stored, result, watched):
             break
-        lock(db, stored)  # Another request has changed the task since it was read.
+        lock(db, stored)
 
+    guests.limit_work(db, stored.person)
     receipt = _record(db, stored, typed, lang, result)
     if stored.assignment and stored.purpose == "assignment":
         scores.scores_changed(db, stored.assignment, [stored.person_id])
@@ -80,12 +81,12 @@ def _sent_before(db: Session, stored: StoredTask, typed: Mapping[str, object]) -
     return next((attempt for attempt in attempts_at(db, stored) if attempt.typed == typed), None)
 
 
-def _count_try(db: Session, stored: StoredTask, result: Grade) -> bool:
+def _count_try(db: Session, stored: StoredTask, result: Grade, watched: tuple[str, ...]) -> bool:
     mistakes = _named_in(result).union((stored.mistakes or "").split())
     return update_unless_changed(
         db,
         stored,
-        _CHANGEABLE,
+        watched,
         tries=stored.tries + 1,
         score=max(stored.score or 0.0, float(result.score)),
         mistakes=" ".join(sorted(mistakes)) or None,

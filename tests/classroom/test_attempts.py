@@ -1,13 +1,16 @@
 """An answer is graded without a lock, so its task may change in the meantime."""
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
 from quizapp.classroom import attempts
 from quizapp.classroom.errors import Conflict
+from quizapp.store.tables.site import Tally
 from quizapp.store.tables.tasks import Attempt, StoredTask
+from tests.support.answering import give_practice
 from tests.support.assignments import PINNED, add_assignment, answer, begin
+from tests.support.remote import TASK
 from tests.support.visitors import add_course, add_person
 
 
@@ -58,6 +61,22 @@ def test_an_answer_builds_on_what_has_just_changed(db, engine, stored, change, e
     attempt = answer(db, stored, wrong_cells=2)
     db.refresh(stored)
     assert (attempt.number, attempt.hints, stored.score, stored.mistakes) == expected
+
+
+def test_a_guests_answer_to_a_changed_task_is_tallied_once(db, engine):
+    stored, _ = give_practice(db, add_person(db, "guest"), TASK)
+    meanwhile(engine, stored, hints=1)
+    answer(db, stored)
+    assert set(db.scalars(select(Tally.count))) == {2}  # The task and the answer.
+
+
+@pytest.mark.postgresql
+def test_an_answer_is_taken_where_the_server_rounds_the_score_it_reports(db, engine, stored):
+    meanwhile(engine, stored, score=1 / 3)
+    db.execute(text("SET LOCAL extra_float_digits = 0"))
+    db.refresh(stored)
+    assert stored.score != 1 / 3
+    assert answer(db, stored).number == 1
 
 
 def test_of_two_equal_forms_the_slower_gets_the_first_ones_receipt(db, engine, stored):
