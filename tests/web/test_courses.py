@@ -3,10 +3,12 @@ from io import BytesIO
 from itertools import count
 
 import pytest
-from sqlalchemy import event, func, select
+from sqlalchemy import delete, event, func, select
 from sqlalchemy.exc import OperationalError
 
 from benchmarks.seeding import seed_class
+from quizapp.classroom.access import Actor
+from quizapp.classroom.jobs import run_due_jobs
 from quizapp.classroom.teaching import courses
 from quizapp.classroom.teaching.courses import CourseSettings
 from quizapp.store.tables.assignments import Assignment
@@ -260,8 +262,9 @@ def test_a_colleague_teaches_a_course_until_they_are_removed(app, db, person, te
     assert colleague.get("/courses/new").status_code == 200
 
 
-def test_a_deletion_that_is_cut_short_leaves_each_student_gone_or_whole(
-    teacher, db, person, monkeypatch
+@pytest.mark.parametrize("is_repeated", [False, True])
+def test_a_deletion_that_is_cut_short_says_so_and_is_finished(
+    app, teacher, db, person, monkeypatch, pass_time, is_repeated
 ):
     seeded = seed_class(db, students=25, assignments=1, taught_by=person)
     erase, calls = courses.erase_people, count()
@@ -273,14 +276,28 @@ def test_a_deletion_that_is_cut_short_leaves_each_student_gone_or_whole(
 
     monkeypatch.setattr(courses, "erase_people", fail_the_second_time)
     path, confirmed = f"/courses/{seeded.course.id}/delete", {"name": "Simulated class"}
-    assert teacher.post(path, confirmed).status_code == 503
+    assert "What is left of it will be deleted" in text_of(teacher.post(path, confirmed))
     each = select(func.count(StoredTask.id)).select_from(Member).filter_by(role="student")
     each = each.outerjoin(StoredTask, StoredTask.person_id == Member.person_id).group_by(Member.id)
-    assert db.scalars(each).all() == [8] * 15
+    assert (db.scalars(each).all(), db.scalar(select(Course.archived))) == ([8] * 15, True)
 
-    assert teacher.post(path, confirmed).status_code == 200
+    if is_repeated:
+        assert "has been deleted" in text_of(teacher.post(path, confirmed))
+    pass_time(minutes=2)
+    assert run_due_jobs(db, app.settings, courses.finish_deleting) == (0 if is_repeated else 1)
     assert db.scalars(select(Person.name)).all() == ["Tess Teacher"]
-    assert db.scalar(select(func.count(StoredTask.id))) == 0
+    assert db.scalars(select(Course)).all() == db.scalars(select(StoredTask)).all() == []
+
+
+def test_a_course_that_was_deleted_meanwhile_leaves_no_job(db, engine, person, course, monkeypatch):
+    def delete_elsewhere(*_):
+        with engine.begin() as other:
+            other.execute(delete(Course))
+
+    monkeypatch.setattr(courses, "forget_students", delete_elsewhere)
+    monkeypatch.setattr(courses, "enqueue", lambda *_, **__: pytest.fail("Its id may be reused."))
+    courses.delete_course(db, Actor(person), course.id)
+    assert db.scalars(select(Course)).all() == []
 
 
 def test_a_long_list_is_imported_in_a_few_statements(teacher, db, engine, course):

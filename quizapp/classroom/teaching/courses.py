@@ -1,14 +1,16 @@
 """A course's life: from its making, through the next term's copy, to its deletion."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from functools import cache
 from typing import Self
 from zoneinfo import available_timezones
 
 from pydantic import field_validator
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
+from quizapp import clock
 from quizapp.classroom.access import (
     Actor,
     editable_course,
@@ -18,19 +20,25 @@ from quizapp.classroom.access import (
 )
 from quizapp.classroom.codes import new_code
 from quizapp.classroom.coursework.assignments import copy_assignments
-from quizapp.classroom.errors import Forbidden
+from quizapp.classroom.errors import Conflict, Forbidden
+from quizapp.classroom.jobs import Run, cancel, enqueue, job
 from quizapp.classroom.names import Name
 from quizapp.classroom.teaching.members import erase_people, students_of
 from quizapp.classroom.worksheets.saved import forget_students
 from quizapp.families import find_family
 from quizapp.maths.model import Model
+from quizapp.store.database import OUTAGES
 from quizapp.store.tables.courses import Course, Member, MemberRole
 from quizapp.tasks.conventions import Conventions
 from quizapp.text import Lang, Refusal, msg
 
 JOIN_CODE_LENGTH = 8
 NO_FAMILY = msg("Choose at least one task family.")
-_ERASED_AT_ONCE = 10
+_ERASED_AT_ONCE, _ERASED_WITHIN = 10, timedelta(minutes=1)
+_CUT_SHORT = msg(
+    "The database failed while the course was being deleted. "
+    "What is left of it will be deleted as soon as the database works again."
+)
 
 
 @cache
@@ -134,13 +142,32 @@ def delete_course(db: Session, actor: Actor, course_id: int) -> None:
     """With all work in it, and the accounts of the students who are in no other course.
 
     A large class would keep all other writers waiting for seconds, so it commits a few students at
-    a time. If it is cut short, each of them is either gone or untouched.
+    a time. If it is cut short, a job finishes it: half a class must not pass for a whole one.
     """
-    course = taught_course(db, actor, course_id)
+    course, key = taught_course(db, actor, course_id), str(course_id)
     forget_students(db, course.id, students_of(db, course))
-    here = select(Member.person_id).filter_by(course_id=course.id)
-    while some := db.scalars(here.filter_by(role="student").limit(_ERASED_AT_ONCE)).all():
-        erase_people(db, course.id, some)
+    archiving = update(Course).filter_by(id=course.id).values(archived=True).returning(Course.id)
+    if db.scalar(archiving) is None:  # A second click. The id may soon be another course's.
+        return
+    enqueue(db, finish_deleting, {"course_id": course.id}, key=key, at=clock.now() + _ERASED_WITHIN)
+    db.commit()
+    try:
+        _erase(db, course_id)
+        cancel(db, finish_deleting, key)
         db.commit()
-    erase_people(db, course.id, db.scalars(here).all())
-    db.execute(delete(Course).where(Course.id == course.id))
+    except OUTAGES as outage:
+        raise Conflict(_CUT_SHORT) from outage
+
+
+@job("finish-deleting", tries=100)
+def finish_deleting(db: Session, _run: Run, course_id: int) -> None:
+    _erase(db, course_id)
+
+
+def _erase(db: Session, course_id: int) -> None:
+    here = select(Member.person_id).filter_by(course_id=course_id)
+    while some := db.scalars(here.filter_by(role="student").limit(_ERASED_AT_ONCE)).all():
+        erase_people(db, course_id, some)
+        db.commit()
+    erase_people(db, course_id, db.scalars(here).all())
+    db.execute(delete(Course).where(Course.id == course_id))
