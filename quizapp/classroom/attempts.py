@@ -30,6 +30,7 @@ _CHANGEABLE = (
     *("id", "person_id", "slot_id", "tries", "hints"),
     *("solution_shown", "answer_kept", "score", "mistakes"),
 )
+"""Every column of a task that can change and that its rules or its next try depend on."""
 _RECORD, _DIAGNOSE = insert(Attempt), insert(Diagnosis)
 _ATTEMPTS = select(Attempt).filter_by(task_id=bindparam("task")).order_by(Attempt.number)
 

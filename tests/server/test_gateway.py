@@ -108,6 +108,20 @@ def test_a_task_is_served_while_reports_hold_all_other_threads(is_remote):
     assert sorted(replies) == [b"task", *[b"waited: True"] * gateway.THREADS]
 
 
+@pytest.mark.parametrize(("size", "is_on_the_loop"), [(100, True), (gateway.SMALL_BODY + 1, False)])
+def test_only_a_small_answer_may_hold_the_loop_up(size, is_on_the_loop):
+    app, threads = Flask(__name__), []
+    app.before_request(lambda: threads.append(threading.current_thread()))
+
+    async def send_one():
+        threads.append(threading.current_thread())
+        scope = scope_of("POST", "/tasks/a", {"content-length": str(size)})
+        await gateway.Gateway(app).__rsgi__(scope, protocol_with([b"x" * size], []))
+
+    run(send_one())
+    assert (threads[0] is threads[1]) == is_on_the_loop
+
+
 @pytest.mark.parametrize(("taken", "expected"), [(9, "rwrwrwc"), (1, "rwrc")])
 def test_a_download_is_read_only_as_fast_as_it_is_taken(taken, expected):
     events = []

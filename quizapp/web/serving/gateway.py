@@ -76,7 +76,8 @@ class Gateway:
         body = bytearray()
         try:
             environ = _environ(scope, await self._receive(scope, protocol, body), body)
-            threads = self._task_threads if scope.path.startswith(TASKS) else self._threads
+            is_brief = scope.path.startswith(TASKS) and len(body) <= SMALL_BODY
+            threads = self._task_threads if is_brief else self._threads
             reply = await _run_on(threads, partial(_Reply, self._app, environ))
         except _TurnedAway as refusal:
             headers = [("Content-Type", "text/plain"), ("Connection", "close")]
