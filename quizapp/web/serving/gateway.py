@@ -130,15 +130,16 @@ async def _run_on(threads: ThreadPoolExecutor | None, work: Callable[[], T]) -> 
 async def _patience(bytes_moved: Callable[[], int]) -> AsyncIterator[None]:
     """Times a transfer out. It counts ticks, so a client isn't blamed while the loop is held up."""
     loop = asyncio.get_running_loop()
-
-    def tick(seconds: float) -> None:
-        nonlocal timer
-        if seconds < PATIENCE_SECONDS + bytes_moved() / SLOWEST_BYTES_A_SECOND:
-            timer = loop.call_later(TICK_SECONDS, tick, seconds + TICK_SECONDS)
-        else:
-            timeout.reschedule(loop.time())
-
+    timer: asyncio.TimerHandle
     async with asyncio.timeout(None) as timeout:
+
+        def tick(seconds: float) -> None:
+            nonlocal timer
+            if seconds < PATIENCE_SECONDS + bytes_moved() / SLOWEST_BYTES_A_SECOND:
+                timer = loop.call_later(TICK_SECONDS, tick, seconds + TICK_SECONDS)
+            else:
+                timeout.reschedule(loop.time())
+
         timer = loop.call_later(TICK_SECONDS, tick, TICK_SECONDS)
         try:
             yield
