@@ -32,7 +32,9 @@ class SheetTask(NamesTask):
 
     @property
     def task(self) -> Task:
-        return remembered(Task(find_family(self.family), self.givens))
+        task = Task(find_family(self.family), self.givens)
+        # A teacher's own numbers can take twenty times the memory of drawn ones.
+        return task if self.own else remembered(task)
 
 
 class ReturnLink(Model):

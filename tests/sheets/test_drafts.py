@@ -1,5 +1,7 @@
 """A draft's first variant, and the variants that are dealt to match it."""
 
+import weakref
+
 import pytest
 
 from quizapp.families import FAMILY_IDS
@@ -73,3 +75,11 @@ def test_own_numbers_get_a_slot_of_their_own_and_go_to_every_variant():
     assert not pinned.swapped(1, "3").tasks[1].own
     with pytest.raises(Refusal, match="on the sheet already"):
         pinned.pinned(0, OWN)
+
+
+def test_own_numbers_are_not_kept_in_memory():
+    (entry,) = draft(plan(slot("pooling", givens=OWN | {"input": [[9, 4, 1, 7]]})), "1").tasks
+    assert entry.task.key == {"result": (9, 7)}
+    numbers = weakref.ref(entry.givens)
+    del entry
+    assert numbers() is None
