@@ -21,8 +21,10 @@
   sym.zws
 }
 
+#let whole-shapes(words) = words.replace(" × ", "\u{a0}×\u{a0}")
+
 // Set tightly, 2·3 looks like a decimal number.
-#let spaced(formula) = formula.replace(regex(" ?· ?"), "\u{202f}·\u{202f}")
+#let spaced(formula) = whole-shapes(formula).replace(regex(" ?· ?"), "\u{202f}·\u{202f}")
 
 #let data-table(view) = table(
   columns: view.header.len(),
@@ -87,7 +89,7 @@
 #let draw(view, slot, in-row: false) = {
   let kind = view.kind
   if kind == "text" {
-    par(view.text.replace(" × ", "\u{a0}×\u{a0}"))
+    par(whole-shapes(view.text))
   } else if kind == "formula" {
     let line = par(hanging-indent: 6mm, spaced(view.text))
     block(inset: (left: if in-row { 0mm } else { 6mm }), line)

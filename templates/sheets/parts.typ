@@ -2,7 +2,7 @@
 
 #import "theme.typ": *
 #import "grids.typ": *
-#import "blocks.typ": draw, item, side-by-side
+#import "blocks.typ": draw, item, side-by-side, whole-shapes
 
 #let label-width = 75mm
 
@@ -27,7 +27,7 @@
     h(1.5mm)
     if chosen { strong(letter) } else { letter }
   }
-  block(sticky: true, emph(part.label))
+  block(sticky: true, emph(whole-shapes(part.label)))
   if part.options.any(option => option.figure != none) {
     side-by-side(part.options.map(option => item(pad(right: 1mm, stack(
       spacing: 2mm,
@@ -38,7 +38,7 @@
     grid(
       columns: (11mm, auto),
       row-gutter: 3.2mm,
-      ..part.options.map(option => (tick(option), option.text)).flatten(),
+      ..part.options.map(option => (tick(option), whole-shapes(option.text))).flatten(),
     )
   }
 }
@@ -63,7 +63,8 @@
   block(note(part.label), above: 4mm, below: 1.8mm, sticky: true)
   boxes(part, answer)
 } else {
-  let label = pad(top: if answer == none { 3mm } else { 1.6mm }, right: 3mm, part.label)
+  let top = if answer == none { 3mm } else { 1.6mm }
+  let label = pad(top: top, right: 3mm, whole-shapes(part.label))
   let line = beside((label-width, label), (text-width - label-width, boxes(part, answer)))
   block(above: 3mm, below: 2.2mm, line)
 }

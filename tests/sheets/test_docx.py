@@ -139,3 +139,10 @@ def test_too_many_tasks_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("quizapp.sheets.options.MAX_DOCX_TASKS", 3)
     with pytest.raises(Refusal, match="at most"):
         exported(worksheet(slot("conv1d", count=2), variants=2), tmp_path, format="docx")
+
+
+def test_no_line_can_end_within_a_shape(tmp_path):
+    sheet = worksheet(slot("network", 2), slot("debug-network"), slot("concepts", 2, 8))
+    written = text(document(sheet, tmp_path, contents=["sheets"]).element)
+    assert "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}" in written
+    assert " × " not in written

@@ -55,7 +55,7 @@ class Blocks:
     def _block(self, view: views.BlockView) -> str:
         match view:
             case views.TextView():
-                text = view.text.replace(" × ", "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}")
+                text = _whole_shapes(view.text)
                 return line("Formula" if view.kind == "formula" else "TaskText", text)
             case views.TableView():
                 return _data_table(view)
@@ -98,7 +98,7 @@ class Blocks:
         boxes = self._boxes(part)
         if part.kind in ("vector", "grid"):
             return line("Note", part.label) + beside([boxes])
-        return beside([Piece(line("Entry", part.label), _LABEL_WIDTH), boxes])
+        return beside([Piece(line("Entry", _whole_shapes(part.label)), _LABEL_WIDTH), boxes])
 
     def _boxes(self, part: views.PartView) -> Piece:
         if answer := self.answers.get(part.id):
@@ -124,12 +124,17 @@ class Blocks:
 
         pictured = [with_figure(option, option.figure) for option in options if option.figure]
         written = [
-            paragraph("Option", tick(option) + TAB + run(option.text))
+            paragraph("Option", tick(option) + TAB + run(_whole_shapes(option.text)))
             for option in options
             if not option.figure
         ]
-        label = paragraph("TaskText", run(part.label, "Emphasis"))
+        label = paragraph("TaskText", run(_whole_shapes(part.label), "Emphasis"))
         return label + wrapped(pictured) + "".join(written)
+
+
+def _whole_shapes(text: str) -> str:
+    """So that no line ends within 3 × 32 × 32."""
+    return text.replace(" × ", "\N{NO-BREAK SPACE}×\N{NO-BREAK SPACE}")
 
 
 def _shape_boxes(title: str, axes: list[str]) -> Piece:
@@ -148,7 +153,7 @@ def _data_table(view: views.TableView) -> str:
     ]
     widths = [width * min(sum(wanted), TEXT_WIDTH) // sum(wanted) for width in wanted]
     header = [cell(paragraph("Entry", run(text, "Strong"))) for text in view.header]
-    rows = [[cell(line("Entry", text)) for text in row] for row in view.rows]
+    rows = [[cell(line("Entry", _whole_shapes(text))) for text in row] for row in view.rows]
     return SPACER + table("Data", widths, [header, *rows], header=True) + SPACER
 
 
