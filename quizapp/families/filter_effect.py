@@ -63,13 +63,10 @@ class Matching(Exercise):
     def _weights(self, name: str) -> Nested:
         return self.source.effects[name].weights
 
-    def _title(self, name: str) -> Message:
-        return msg("Option {number}", number=self.options.index(name) + 1)
-
     def ask(self) -> Question:
         source = self.source
         kernel = source.kernel(msg("Kernel"), flipped_if(self.flip, self._weights(self.effect)))
-        options = [Option(self._title(name), source.filtered(name)) for name in self.options]
+        options = [Option("", source.filtered(name)) for name in self.options]
         return Question(
             [*source.instruction(self.flip), Row([source.original(), "∗", kernel])],
             [ChoicePart("result", msg("Which output does this kernel produce?"), options)],
@@ -107,7 +104,7 @@ class Matching(Exercise):
             msg("Look at how the weights are arranged"),
             [as_laid, Text(source.effects[self.effect].cause)],
         )
-        verdict = msg("{option} shows this output.", option=self._title(self.effect))
+        verdict = msg("Option ({letter}) shows this output.", letter=self.solve()["result"])
         yield Step(
             msg("Compare input and output"),
             [Row([source.original(), "→", source.filtered(self.effect)]), Text(verdict)],

@@ -158,7 +158,7 @@ BlockView: TypeAlias = Annotated[
 
 @dataclass(eq=False, repr=False)
 class OptionView:
-    """One option of a choice. Its id is the answer."""
+    """One option of a choice. Its id is the answer, and its name if a figure has no text."""
 
     id: str
     text: str

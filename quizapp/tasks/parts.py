@@ -54,6 +54,7 @@ class ShapePart(BasePart, frozen=True):
 
 class Option(Struct, frozen=True):
     text: Sayable
+    """Empty where the figure says it all. The option then goes by its letter."""
     figure: Block | None = None
 
 

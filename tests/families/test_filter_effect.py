@@ -7,6 +7,7 @@ from scipy import ndimage
 from quizapp.families.filter_effect import FAMILY
 from quizapp.families.shared.pictures.scenes import Scene
 from quizapp.families.shared.signals.prices import Prices
+from quizapp.render.html import question_html
 from quizapp.tasks.drawing import draw_task
 from quizapp.tasks.grading import grade
 from quizapp.text import Refusal, translator
@@ -52,6 +53,12 @@ def test_only_the_right_option_shows_what_scipy_makes_of_the_question(level, fli
         options = zip("abcd", task.question.parts[0].options, strict=True)
         right = [id for id, option in options if np.allclose(shown(option.figure), expected)]
         assert right == [task.key["result"]]
+
+
+def test_a_picture_goes_by_its_letter_on_screen_and_in_the_solution():
+    task, say = FAMILY.task(EDGES), translator()
+    assert 'value="b"><span>(b)</span>' in question_html(task.question, say)
+    assert say(task.steps[-1].blocks[-1].text) == "Option (b) shows this output."
 
 
 def test_flat_areas_agree_with_scipy():

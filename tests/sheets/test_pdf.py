@@ -88,6 +88,11 @@ def test_a_task_taller_than_the_page_is_shrunk_onto_it(tmp_path):
     assert min(heights) > 0
 
 
+def test_a_picture_is_named_by_its_letter_alone(tmp_path):
+    (page,) = page_texts(exported(worksheet(slot("filter-effect")), tmp_path, contents=["sheets"]))
+    assert "Output (a) Output (b) Output (c) Output (d) Worksheet" in page
+
+
 def test_a_teachers_text_stays_text(tmp_path):
     title, name = "#panic() *x* $y$ <z> @a", '"); #read("main.typ") // \\'
     instructions = "= Not a heading\r\n- ⌊ ⌋ ⌈ ⌉ ∗ − × · → Σ ∞ ∂ ≤ ąćęłńóśźż ÄÖÜß"
