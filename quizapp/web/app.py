@@ -11,7 +11,7 @@ from quizapp.resources import TEMPLATES
 from quizapp.settings import Settings
 from quizapp.store.database import connect, secret, session_factory
 from quizapp.store.storable import LARGEST_INTEGER
-from quizapp.web import assets, errors, guard, identity, language, security
+from quizapp.web import assets, cookies, errors, guard, identity, language, security
 from quizapp.web.context import App, close_db
 
 
@@ -36,7 +36,8 @@ def create_app(settings: Settings | None = None) -> App:
     app.jinja_env.globals["visitor"] = identity.visitor
     language.install(app)
     app.before_request(guard.enforce_rule)
-    security.install(app, https=(settings.public_url or "").startswith("https:"))
+    security.install(app)
+    cookies.install(app, https=(settings.public_url or "").startswith("https:"))
     errors.install(app)
     assets.install(app)
     app.url_map.converters["int"] = _IdConverter

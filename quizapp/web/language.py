@@ -14,7 +14,7 @@ from werkzeug.http import parse_accept_header
 from quizapp.text import LANGUAGES, Count, Lang, Message, Sayable, msg, plural, translator
 from quizapp.web.addresses import page_ending_in
 from quizapp.web.context import kept_in_g
-from quizapp.web.security import set_cookie
+from quizapp.web.cookies import set_cookie
 
 _REMEMBERED_FOR = timedelta(days=365)
 _NAME = Markup('<span class="short" aria-hidden="true">{}</span><span class="long">{}</span>')

@@ -18,14 +18,9 @@ TaskState: TypeAlias = StoredTask | Row[*tuple[Any, ...]]
 """A row of `_STATE` loads far quicker, which matters for a whole class's tasks."""
 
 _STATE = (
-    *(
-        StoredTask.id,
-        StoredTask.person_id,
-        StoredTask.slot_id,
-        StoredTask.purpose,
-        StoredTask.level,
-    ),
-    *(StoredTask.tries, StoredTask.score, StoredTask.answer_kept, StoredTask.solution_shown),
+    *(StoredTask.id, StoredTask.person_id, StoredTask.slot_id, StoredTask.purpose),
+    *(StoredTask.level, StoredTask.tries, StoredTask.score),
+    *(StoredTask.answer_kept, StoredTask.solution_shown),
 )
 _SEALED_AT_ONCE = 5_000  # A statement takes only so many values.
 _YEARS = range(2000, 2200)

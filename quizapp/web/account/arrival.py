@@ -9,7 +9,7 @@ from quizapp.classroom.teaching import courses
 from quizapp.store.tables.people import Person
 from quizapp.web import identity
 from quizapp.web.context import db
-from quizapp.web.security import set_cookie
+from quizapp.web.cookies import set_cookie
 
 _DEVICE_COOKIE = "quizapp_device"
 _DEVICE_KNOWN_FOR = timedelta(days=180)

@@ -18,17 +18,12 @@ from quizapp.text import Refusal, msg
 from quizapp.web import identity
 from quizapp.web.addresses import local_path
 from quizapp.web.context import db
+from quizapp.web.cookies import in_frame
 from quizapp.web.errors import status_of
 from quizapp.web.guard import Who, allow
 from quizapp.web.language import tell
 from quizapp.web.lti.common import dead_end, tool
-from quizapp.web.security import (
-    allow_framing,
-    allow_framing_of_sign_in,
-    allow_posting,
-    csrf,
-    in_frame,
-)
+from quizapp.web.security import allow_framing, allow_framing_of_sign_in, allow_posting, csrf
 
 blueprint = Blueprint("lti", __name__, url_prefix="/lti")
 csrf.exempt(blueprint)  # The state's cookie ties a launch to the browser that began it.

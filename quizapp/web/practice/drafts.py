@@ -9,7 +9,7 @@ from datetime import timedelta
 from flask import after_this_request, current_app, request, url_for
 from itsdangerous import URLSafeSerializer
 
-from quizapp.web.security import set_cookie
+from quizapp.web.cookies import set_cookie
 
 _COOKIE = "draft"
 _MAX_BYTES = 3800

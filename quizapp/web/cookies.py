@@ -1,0 +1,103 @@
+"""The session's cookie and those that are guarded like it, in a tab or in an LMS's frame."""
+
+import time
+from contextlib import suppress
+from datetime import timedelta
+from functools import lru_cache
+
+import msgspec
+from flask import Flask, Request, Response, current_app, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
+from itsdangerous import BadSignature
+
+from quizapp.classroom.people.guests import KEPT_AFTER_AN_ANSWER
+from quizapp.web.context import kept_in_g
+
+_FRAME_COOKIE = "quizapp_frame"
+BROWSERS = 4096
+"""How many a worker remembers, to spare signing or checking the same text again."""
+_LONGEST_COOKIE = 4096
+"""No browser keeps more. A signature holds with any filler in it, which would fill the cache."""
+
+
+@kept_in_g
+def in_frame() -> bool:
+    match request.headers.get("Sec-Fetch-Dest"):
+        case "iframe" | "frame":
+            return True
+        case "empty":  # A script's request or a download, which doesn't tell where its page is.
+            return _FRAME_COOKIE in request.cookies
+    return False
+
+
+class _Sessions(SecureCookieSessionInterface):
+    """A frame has a cookie of its own, which a browser keeps apart for each site around it.
+
+    Only a launch from an LMS can sign in there. An ordinary sign-in's cookie stays SameSite=Lax.
+    """
+
+    def __init__(self, app: Flask) -> None:
+        signer = self.get_signing_serializer(app)
+        assert signer
+        lifetime = int(app.permanent_session_lifetime.total_seconds())
+
+        @lru_cache(maxsize=BROWSERS)
+        def contents(cookie: str, _hour: float) -> bytes:
+            """As JSON, so that each request gets a copy. The cookie's age is checked hourly."""
+            return msgspec.json.encode(signer.loads(cookie, max_age=lifetime))
+
+        self._contents = contents
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
+        cookie = request.cookies.get(self.get_cookie_name(app))
+        if cookie and len(cookie) <= _LONGEST_COOKIE:
+            with suppress(BadSignature):
+                contents = self._contents(cookie, time.time() // 3600)
+                return self.session_class(msgspec.json.decode(contents))
+        return self.session_class()
+
+    def get_cookie_name(self, app: Flask) -> str:
+        return _FRAME_COOKIE if in_frame() else super().get_cookie_name(app)
+
+    def get_cookie_samesite(self, app: Flask) -> str | None:
+        return "None" if in_frame() else super().get_cookie_samesite(app)
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return in_frame() or super().get_cookie_secure(app)
+
+    def get_cookie_partitioned(self, app: Flask) -> bool:
+        return in_frame()
+
+    def save_session(self, app: Flask, session: SessionMixin, response: Response) -> None:
+        if session.modified and in_frame() and "framers" not in session:
+            session.clear()
+        super().save_session(app, session, response)
+
+
+def set_cookie(
+    response: Response, name: str, value: str, max_age: timedelta | None = None, path: str = "/"
+) -> Response:
+    """A cookie that is as guarded as the session's, and so also holds in a frame."""
+    sessions = current_app.session_interface
+    response.set_cookie(
+        name,
+        value,
+        max_age,
+        path=path,
+        httponly=True,
+        secure=sessions.get_cookie_secure(current_app),
+        samesite=sessions.get_cookie_samesite(current_app),
+        partitioned=sessions.get_cookie_partitioned(current_app),
+    )
+    return response
+
+
+def install(app: Flask, https: bool) -> None:
+    app.config.update(
+        SESSION_COOKIE_NAME="quizapp",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=https,
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=KEPT_AFTER_AN_ANSWER,
+    )
+    app.session_interface = _Sessions(app)
