@@ -136,8 +136,9 @@ def ask(givens: Givens) -> Question:
     ]
     if larger := givens.larger:
         text = msg(
-            "Now picture the matrix for a {image} × {image} image and a {kernel} × {kernel} "
-            "kernel with no weight equal to 0. The stride is 1, with no padding and no bias.",
+            "Now picture the matrix for an image of size {image} × {image} and a kernel of size "
+            "{kernel} × {kernel} with no weight equal to 0. The stride is 1, with no padding and "
+            "no bias.",
             image=larger.image,
             kernel=larger.kernel,
         )

@@ -108,3 +108,8 @@ def test_givens_outside_the_bank_are_refused(changes, cause):
             {"item": "number-of-maps", "numbers": [12, 5, 3], "order": [0, 1, 2, 3]} | changes
         )
     assert cause in translator()(refusal.value.message)
+
+
+def test_the_wording_suits_a_size_that_starts_with_a_vowel():
+    asked = translator()(ITEMS["larger-image-fails"].worded((28, 3)).sentences[0])
+    assert "an image of size 84 × 84" in asked

@@ -5,7 +5,7 @@ from scipy import signal
 from quizapp.families.conv_matrix import FAMILY
 from quizapp.tasks.drawing import draw_task
 from quizapp.tasks.grading import grade
-from quizapp.text import Refusal
+from quizapp.text import Refusal, translator
 
 LINE = {"op": "conv1d", "input": [[1, 2, 3, 4]], "kernel": [[[1, 2, 3]]], "stride": 2, "padding": 1}
 PLANE = {
@@ -95,3 +95,7 @@ def test_unusable_givens_are_refused(change):
 def test_a_matrix_of_zeros_earns_nothing():
     task = FAMILY.task({"op": "conv1d", "input": [[1, 2, 3, 4]], "kernel": [[[1, -1]]]})
     assert grade(task, {"result": [[0] * 4] * 3}).score == 0
+
+
+def test_the_wording_suits_a_size_that_starts_with_a_vowel():
+    assert "an image of size 8 × 8" in translator()(FAMILY.task(PLANE).question.blocks[-1].text)

@@ -340,7 +340,7 @@ def _larger_image_fails(side: int, factor: int) -> Wording:
         [
             msg(
                 "A CNN of convolution, pooling, flattening and a dense layer was built for {side} "
-                "× {side} images. Which step fails on a {larger} × {larger} image?",
+                "× {side} images. Which step fails on an image of size {larger} × {larger}?",
                 side=side,
                 larger=larger,
             )
