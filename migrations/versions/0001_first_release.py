@@ -269,6 +269,7 @@ def upgrade() -> None:
             ["person_id"], ["people.id"], name=op.f("fk_skills_person_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("person_id", "family", name=op.f("pk_skills")),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "worksheets",
@@ -706,6 +707,7 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.PrimaryKeyConstraint("attempt_id", "mistake", name=op.f("pk_diagnoses")),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "findings",

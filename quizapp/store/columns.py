@@ -63,6 +63,9 @@ def refers_to(column: str, **options: Any) -> MappedColumn[Any]:
     return mapped_column(ForeignKey(column, ondelete="SET NULL"), **options)
 
 
+STORED_BY_KEY = {"sqlite_with_rowid": False}
+"""For a table with a key of several columns. SQLite then has one tree to write, not two."""
+
 Id = Annotated[int, mapped_column(primary_key=True)]
 RandomKey = Annotated[str, mapped_column(unique=True, default=random_key)]
 CreatedAt = Annotated[datetime, mapped_column(default=lambda: clock.now())]

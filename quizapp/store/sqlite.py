@@ -15,6 +15,12 @@ PATIENCE_SECONDS = 30
 FOR_UPDATE = "/* FOR UPDATE */"
 """SQLite has no such clause. Here, a SELECT with this comment begins writing."""
 
+_PRAGMAS = (
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    "wal_autocheckpoint=4000",  # 16 MB. All writers wait while the log is moved into the file.
+)
 _WRITES = re.compile(
     r"\s*(WITH\b.*\)\s*)?(INSERT|UPDATE|DELETE|SAVEPOINT|CREATE|ALTER|DROP)\b",
     re.IGNORECASE | re.DOTALL,
@@ -32,7 +38,7 @@ class QueueingConnection(sqlite3.Connection):
                 self.execute("PRAGMA journal_mode=WAL")
             finally:
                 self._pass_turn_on()
-        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        for pragma in _PRAGMAS:
             self.execute(f"PRAGMA {pragma}")
 
     def begin_writing(self) -> None:

@@ -2,7 +2,7 @@ from typing import Literal
 
 from sqlalchemy.orm import Mapped, mapped_column
 
-from quizapp.store.columns import Table, belongs_to
+from quizapp.store.columns import STORED_BY_KEY, Table, belongs_to
 
 Track = Literal["introductory", "university"]
 
@@ -11,6 +11,7 @@ class Skill(Table):
     """How well a person knows one family."""
 
     __tablename__ = "skills"
+    __table_args__ = STORED_BY_KEY
 
     person_id: Mapped[int] = belongs_to("people.id", primary_key=True)
     family: Mapped[str] = mapped_column(primary_key=True)

@@ -4,6 +4,7 @@ from sqlalchemy import Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from quizapp.store.columns import (
+    STORED_BY_KEY,
     CreatedAt,
     ExactJson,
     Id,
@@ -99,6 +100,7 @@ class Diagnosis(Table):
     """A mistake that was recognised in an attempt."""
 
     __tablename__ = "diagnoses"
+    __table_args__ = STORED_BY_KEY
 
     attempt_id: Mapped[int] = belongs_to("attempts.id", primary_key=True)
     mistake: Mapped[str] = mapped_column(primary_key=True)
