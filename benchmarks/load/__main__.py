@@ -35,7 +35,7 @@ from quizapp.web.serving.supervisor import default_workers
 
 _ROUNDS, _VISITS_A_ROUND, _BARE_REQUESTS = 5, 1_000, 10_000
 _SIGN_INS, _HISTORY = 300, 2_000_000
-_RESTING_SECONDS = 3
+_RESTING_SECONDS, _OWED_AT_FIRST = 3, 100
 
 
 @dataclass(frozen=True)
@@ -151,8 +151,12 @@ def _crowds(site: _Site, hall: Hall) -> None:
 
 def _under_burden(site: _Site, hall: Hall, visits: Sequence[Visit], quiet: Sequence[Run]) -> None:
     seeded = reloaded(site.db, hall.seeded)
-    with burdens.hanging_lms(site.db, seeded), burdens.running_export(site.db, seeded):
-        run = site.answers(visits)
+    first, rest = visits[:_OWED_AT_FIRST], visits[_OWED_AT_FIRST:]
+    with (
+        burdens.hanging_lms(site.db, seeded, lambda: site.answers(first)),
+        burdens.running_export(site.db, seeded),
+    ):
+        run = site.answers(rest)
     factor = run.p99 / median(one.p99 for one in quiet)
     figure = f"{run.rate:.0f}/s, p99 {run.p99 * 1000:.0f} ms = {factor:.1f}× the quiet one"
     _row("Answers, export and hanging LMS", figure, "3×", factor <= 3)

@@ -3,7 +3,7 @@
 import select as readiness
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -60,8 +60,8 @@ def _copy(db: Session, table: type[Table], which: ColumnElement[bool], **changes
 
 
 @contextmanager
-def hanging_lms(db: Session, seeded: SeededClass) -> Iterator[None]:
-    """Every assignment's scores are owed to a socket that never answers."""
+def hanging_lms(db: Session, seeded: SeededClass, answer: Callable[[], object]) -> Iterator[None]:
+    """Every assignment's scores are owed to a socket that never answers, and has been called."""
     with socket.create_server((HOST, 0)) as lms:
         site = f"http://{HOST}:{lms.getsockname()[1]}"
         urls = dict.fromkeys(("issuer", "auth_url", "token_url", "keys_url"), site)
@@ -74,9 +74,10 @@ def hanging_lms(db: Session, seeded: SeededClass) -> Iterator[None]:
             member.outside_id = str(member.id)
             db.add(Identity(person_id=member.person_id, issuer=site, subject=member.outside_id))
         db.commit()
-        yield
-        if not readiness.select([lms], [], [], 0)[0]:
+        answer()
+        if not readiness.select([lms], [], [], _PATIENCE_SECONDS)[0]:
             raise SystemExit("The LMS was never called.")
+        yield
 
 
 @contextmanager
