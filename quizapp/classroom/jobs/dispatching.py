@@ -1,8 +1,6 @@
 """Starts a crew for each lane that has work. An idle server has no process for jobs at all."""
 
 import multiprocessing
-import os
-import sys
 import threading
 import time
 from multiprocessing.process import BaseProcess
@@ -20,9 +18,8 @@ from quizapp.classroom.jobs.lanes import (
 )
 from quizapp.classroom.jobs.leases import due_kinds
 from quizapp.classroom.jobs.queue import start_periodic
+from quizapp.processes import put_in_background
 from quizapp.settings import Settings
-
-_NICENESS = 15
 
 
 def dispatch_forever(settings: Settings, new_session: sessionmaker[Session]) -> NoReturn:
@@ -50,6 +47,6 @@ def _start_crew(
     context = multiprocessing.get_context("spawn")
     process = context.Process(target=work_as_process, args=(settings, lane), daemon=True)
     process.start()
-    if sys.platform != "win32" and process.pid:  # From here, so that even its imports give way.
-        os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + _NICENESS)
+    assert process.pid
+    put_in_background(process.pid)  # From here, so that even its imports give way.
     return process

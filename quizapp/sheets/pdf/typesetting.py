@@ -2,14 +2,15 @@
 
 import pickle
 import re
-import subprocess
 import sys
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import Literal
 
 from quizapp.maths import exact_json
+from quizapp.processes import confine_to_idle_cores
 from quizapp.resources import TEMPLATES
 from quizapp.sheets import paper
 from quizapp.sheets.options import Content
@@ -58,15 +59,16 @@ def _qr_code(content: Content, variant: Variant) -> str | None:
 
 def typeset(jobs: Iterable[str], mode: Mode, template: Path = TEMPLATE) -> list[bytes]:
     """A PDF for each job, or a PNG for each page."""
-    finished = subprocess.run(
-        [sys.executable, "-P", _TYPESETTER, template, mode],
-        input="\n".join(jobs).encode(),
-        capture_output=True,
-        check=False,
-    )
-    if finished.returncode:
-        raise RuntimeError(f"Typst stopped with {finished.returncode}: {finished.stderr!r}")
-    outcome: list[bytes] | str = pickle.loads(finished.stdout)
+    command: list[str | Path] = [sys.executable, "-P", _TYPESETTER, template, mode]
+    with Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as typst:
+        try:
+            confine_to_idle_cores(typst.pid)
+            printed, complaint = typst.communicate("\n".join(jobs).encode())
+        finally:
+            typst.kill()  # Does nothing unless we were interrupted.
+    if typst.returncode:
+        raise RuntimeError(f"Typst stopped with {typst.returncode}: {complaint!r}")
+    outcome: list[bytes] | str = pickle.loads(printed)
     if isinstance(outcome, list):
         return outcome
     if found := _UNPRINTABLE.search(outcome):
