@@ -29,6 +29,10 @@ class CellView:
     marked: bool
     padding: bool
 
+    def with_mark(self, marked: bool) -> "CellView":
+        """An unchanged cell stays the same object, by which its HTML is remembered."""
+        return self if marked == self.marked else replace(self, marked=marked)
+
 
 @dataclass(eq=False, repr=False)
 class GridView:
@@ -41,7 +45,7 @@ class GridView:
 
     def marking(self, cells: Collection[tuple[int, int]]) -> "GridView":
         rows = [
-            [replace(cell, marked=(y, x) in cells) for x, cell in enumerate(row)]
+            [cell.with_mark((y, x) in cells) for x, cell in enumerate(row)]
             for y, row in enumerate(self.rows)
         ]
         return replace(self, rows=rows)
