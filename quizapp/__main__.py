@@ -9,6 +9,7 @@ from types import ModuleType
 
 def run() -> None:
     """No idle BLAS threads, no search for plugins, and output in UTF-8."""
+    # The solver's small arrays gain nothing from a pool of threads, here or in a server's workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _leave_out_pydantic_plugins()
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -3,10 +3,8 @@
 from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
-from quizapp.classroom.errors import NotFound
 from quizapp.classroom.people import guests
 from quizapp.families import find_family
 from quizapp.maths import exact_json
@@ -14,8 +12,6 @@ from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import Purpose, StoredTask
 from quizapp.tasks.family import Family, Task
 from quizapp.text import AxisOrder, Lang
-
-_BY_ADDRESS = select(StoredTask).where(StoredTask.address == bindparam("address"))
 
 
 def give_task(
@@ -53,10 +49,3 @@ def task_of(stored: StoredTask) -> Task:
 def _task(family: Family[Any], givens: str) -> Task:
     """Solved once for an answer and for the page that follows it."""
     return family.task(exact_json.loads(givens))
-
-
-def find_task(db: Session, address: str) -> StoredTask:
-    """Checks no access: the caller must."""
-    if (stored := db.scalar(_BY_ADDRESS, {"address": address})) is None:
-        raise NotFound
-    return stored

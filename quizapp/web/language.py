@@ -90,9 +90,7 @@ def _remember_choice(response: Response) -> Response:
 
 
 def install(app: Flask) -> None:
-    app.jinja_env.globals.update(
-        _=_gettext, _n=_ngettext, say=say, lang=lang, languages=LANGUAGES, Count=Count
-    )
+    app.jinja_env.globals.update(_=_gettext, _n=_ngettext, say=say, lang=lang, Count=Count)
     app.jinja_env.globals.update(language_names=_NAMES, page_ending_in=page_ending_in)
     app.jinja_env.filters.update(percent=_percent, day=_day, moment=_moment)
     app.after_request(_remember_choice)

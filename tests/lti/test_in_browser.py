@@ -6,9 +6,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from quizapp.classroom.tasks import find_task, task_of
+from quizapp.classroom.tasks import task_of
 from tests.support.accessibility import assert_accessible
-from tests.support.answering import fill_in
+from tests.support.answering import fill_in, find_task
 
 pytestmark = pytest.mark.slow
 

@@ -57,12 +57,14 @@ def test_contents_apart_keep_the_key_out_of_the_sheets(tmp_path):
     assert steps == [0.5, 1]
 
 
+def imports_of(line, folder):
+    command = [sys.executable, "-X", "importtime", "-m", "quizapp", *line.split()]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stderr
+
+
 def test_the_command_loads_neither_flask_nor_sqlalchemy(tmp_path):
     (tmp_path / "class.csv").write_text("Imię;Nazwisko\nAa;Żż\nBb;Cc\n", encoding="utf-8")
-    line = "-X importtime -m quizapp worksheet --task conv2d --roster class.csv -o out.pdf"
-    imports = subprocess.run(
-        [sys.executable, *line.split()], cwd=tmp_path, capture_output=True, text=True, check=True
-    ).stderr
+    imports = imports_of("worksheet --task conv2d --roster class.csv -o out.pdf", tmp_path)
     assert "pypdf" in imports
     assert "flask" not in imports
     assert "sqlalchemy" not in imports
@@ -70,10 +72,7 @@ def test_the_command_loads_neither_flask_nor_sqlalchemy(tmp_path):
 
 
 def test_a_bank_is_written_without_a_search_for_plugins(tmp_path):
-    line = "-X importtime -m quizapp worksheet --task conv2d -o out.xml"
-    imports = subprocess.run(
-        [sys.executable, *line.split()], cwd=tmp_path, capture_output=True, text=True, check=True
-    ).stderr
+    imports = imports_of("worksheet --task conv2d -o out.xml", tmp_path)
     assert "pydantic" in imports
     assert "importlib.metadata" not in imports
 

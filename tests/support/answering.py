@@ -1,8 +1,11 @@
 """Answers a task as a student would: in a form's fields, or at a browser."""
 
+from sqlalchemy import select
+
 from quizapp.classroom.tasks import give_task
 from quizapp.render.entries import written_boxes
 from quizapp.render.html import FIELD_PREFIX
+from quizapp.store.tables.tasks import StoredTask
 from quizapp.text import translator
 
 
@@ -38,3 +41,7 @@ def _fields(task, answers, lang, axes):
         for part in task.question.parts
         if part.id in answers
     }
+
+
+def find_task(db, address):
+    return db.scalars(select(StoredTask).filter_by(address=address)).one()

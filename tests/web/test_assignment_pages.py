@@ -10,9 +10,9 @@ from quizapp.classroom.coursework import regrading
 from quizapp.classroom.coursework.assignment_settings import AssignmentSettings
 from quizapp.classroom.errors import Conflict
 from quizapp.classroom.jobs import run_due_jobs
-from quizapp.classroom.tasks import find_task
 from quizapp.store.tables.assignments import Assignment
 from quizapp.store.tables.courses import Member
+from tests.support.answering import find_task
 from tests.support.assignments import PINNED, add_assignment, answer, begin
 from tests.support.visitors import Visitor, add_course, add_person, page, text_of
 

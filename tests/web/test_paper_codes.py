@@ -8,10 +8,10 @@ from sqlalchemy import select
 
 from quizapp.classroom import codes
 from quizapp.classroom.jobs import run_due_jobs
-from quizapp.classroom.tasks import find_task, task_of
+from quizapp.classroom.tasks import task_of
 from quizapp.classroom.worksheets.variants import draft_of
 from quizapp.store.tables.worksheets import PaperCode
-from tests.support.answering import form_data
+from tests.support.answering import find_task, form_data
 from tests.support.sheets import page_texts
 from tests.support.visitors import Visitor, add_person, page, text_of
 from tests.support.worksheets import add_worksheet, press

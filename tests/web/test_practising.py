@@ -9,14 +9,14 @@ from sqlalchemy import event, func, select
 from quizapp.classroom import attempts
 from quizapp.classroom.access import Actor
 from quizapp.classroom.people import guests
-from quizapp.classroom.tasks import find_task, give_task, task_of
+from quizapp.classroom.tasks import give_task, task_of
 from quizapp.classroom.tutor import practice, progress
 from quizapp.families import find_family
 from quizapp.store.database import session_factory
 from quizapp.store.tables.people import Person
 from quizapp.store.tables.tasks import StoredTask
 from quizapp.tasks.drawing import draw_task, reveals
-from tests.support.answering import form_data
+from tests.support.answering import find_task, form_data
 from tests.support.assignments import add_assignment, begin
 from tests.support.students import always_right, believing, standing, work
 from tests.support.visitors import Visitor, add_course, add_person, page, text_of

@@ -1,9 +1,9 @@
 import pytest
 
-from quizapp.classroom.tasks import find_task, task_of
+from quizapp.classroom.tasks import task_of
 from quizapp.text import translator
 from tests.support.accessibility import assert_accessible, assert_fits_the_screen
-from tests.support.answering import fill_in
+from tests.support.answering import fill_in, find_task
 from tests.support.browsers import PHONE
 from tests.support.students import always_right, believing
 

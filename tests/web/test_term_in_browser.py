@@ -3,10 +3,10 @@
 import pytest
 from openpyxl import load_workbook
 
-from quizapp.classroom.tasks import find_task, task_of
+from quizapp.classroom.tasks import task_of
 from tests.support.accessibility import assert_accessible
 from tests.support.accounts import PASSWORD
-from tests.support.answering import fill_in
+from tests.support.answering import fill_in, find_task
 from tests.support.students import always_right, believing
 
 ROSTER = "Imię;Nazwisko;Nr albumu\r\nŁucja;Żak;007\r\nJan;Bąk;008\r\nOla;Cis;009\r\n"

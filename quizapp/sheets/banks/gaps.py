@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from msgspec import Struct
 
-from quizapp.maths.numbers import Number
+from quizapp.maths.numbers import Number, in_rows
 from quizapp.render.questions import in_box_order, view_question
 from quizapp.render.views import BlockView, OptionView, PartView
 from quizapp.tasks.credit import cells_of
@@ -41,11 +41,12 @@ class ChoiceGap(_Gap[str], frozen=True):
 
 
 Gap: TypeAlias = NumberGap | ChoiceGap
+Rows: TypeAlias = tuple[tuple[Gap, ...], ...]
 
 
 class GapQuestion(Struct, frozen=True):
     blocks: list[BlockView]
-    rows: dict[str, list[list[Gap]]]
+    rows: dict[str, Rows]
     """Each part's gaps as they are laid out. A part of open size has just those of its key."""
 
     @property
@@ -56,7 +57,7 @@ class GapQuestion(Struct, frozen=True):
 def gap_question(task: Task, say: Translator) -> GapQuestion:
     view = view_question(task.question, say)
     total = sum(part.weight for part in view.parts)
-    rows: dict[str, list[list[Gap]]] = {}
+    rows: dict[str, Rows] = {}
     count = 0
     for part, shown in zip(task.question.parts, view.parts, strict=True):
         key = task.key[part.id]
@@ -69,7 +70,7 @@ def gap_question(task: Task, say: Translator) -> GapQuestion:
         ]
         count += len(gaps)
         width = len(key[0]) if shown.kind == "grid" else len(gaps)
-        rows[part.id] = [gaps[start : start + width] for start in range(0, len(gaps), width)]
+        rows[part.id] = in_rows(gaps, width)
     return GapQuestion(view.blocks, rows)
 
 

@@ -7,7 +7,7 @@ from typing import TypeAlias, assert_never
 from msgspec import Struct, field
 
 from quizapp.render import views
-from quizapp.sheets.banks.gaps import ChoiceGap, Gap, GapQuestion
+from quizapp.sheets.banks.gaps import ChoiceGap, Gap, GapQuestion, Rows
 from quizapp.sheets.markup import escaped, quoted
 from quizapp.sheets.pictures import Picture
 from quizapp.sheets.stills import still, unbroken
@@ -140,7 +140,7 @@ class Xhtml(Struct):
             f'width="{picture.width}" height="{picture.height}"/>'
         )
 
-    def _slot(self, rows: list[list[Gap]]) -> str:
+    def _slot(self, rows: Rows) -> str:
         first = rows[0][0]
         label = escaped(first.part.label)
         if isinstance(first, ChoiceGap):
@@ -158,7 +158,7 @@ class Xhtml(Struct):
             return f"<p>{label} ({escaped(' × '.join(axes))})<br/>{boxes}</p>"
         return self._row([[self._gap_grid(rows)]])
 
-    def _gap_grid(self, rows: list[list[Gap]]) -> str:
+    def _gap_grid(self, rows: Rows) -> str:
         cells = [[self._tag("td", "gap", self.gap(gap)) for gap in row] for row in rows]
         return self._labelled(rows[0][0].part.label, self._table("grid", cells))
 

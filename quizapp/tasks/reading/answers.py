@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from quizapp.maths.numbers import Number
+from quizapp.maths.numbers import Number, in_rows
 from quizapp.tasks.parts import (
     Answers,
     ChoicePart,
@@ -133,7 +133,7 @@ def _pasted_grid(part: GridPart, text: str, height: int, width: int) -> Rows:
         return rows
     if part.open_size or len(rows[0]) != height * width:
         raise Refusal(msg("Where do the rows end? Put “;” between them, as in 1 2; 3 4."))
-    return tuple([rows[0][start : start + width] for start in range(0, height * width, width)])
+    return in_rows(rows[0], width)
 
 
 def _is_whole(text: str, size: int) -> bool:

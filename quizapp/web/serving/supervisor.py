@@ -42,8 +42,6 @@ def serve(
 ) -> None:
     """Returns when stopped. `on_ready` gets the path that creates the first teacher, if any."""
     address = _free_address(host, port)
-    # The solver's small arrays gain nothing from a pool of threads in every process.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     server = _granian(address, port, workers)
     if sys.platform != "win32":  # To granian, a closed terminal would mean "reload".
         server.on_startup(partial(signal.signal, signal.SIGHUP, signal.getsignal(signal.SIGHUP)))
